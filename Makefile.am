@@ -1,0 +1,58 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# Contraction and errno would tie the bits, and sqrt, to the instruction set and to libm.
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/include $(OFFLOAD_CPPFLAGS)
+AM_CFLAGS = -std=c17 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	$(WERROR_CFLAGS) -ffp-contract=off -fno-math-errno -fvisibility=hidden
+
+pkginclude_HEADERS = include/metaopt/abi.h include/metaopt/lanes.h include/metaopt/maths.h \
+	include/metaopt/metaopt.h include/metaopt/plugin.h include/metaopt/random.h
+detaildir = $(pkgincludedir)/detail
+detail_HEADERS = include/metaopt/detail/exact.h include/metaopt/detail/functions.h \
+	include/metaopt/detail/vector.h include/metaopt/detail/vectors.h
+pkgconfig_DATA = metaopt.pc
+
+# The fragments add to these. Kernels are compiled once for each instruction set and the device.
+library_sources =
+kernel_sources =
+target_sources =
+noinst_LTLIBRARIES =
+EXTRA_DIST = LICENSE README.md autogen.sh dev docs scripts
+CLEANFILES =
+
+include core/local.am
+include plugins/local.am
+include algorithms/local.am
+include problems/local.am
+include cli/local.am
+include examples/local.am
+include bench/local.am
+include tests/local.am
+
+lib_LTLIBRARIES = lib/libmetaopt.la
+lib_libmetaopt_la_SOURCES = $(library_sources) $(kernel_sources)
+lib_libmetaopt_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+lib_libmetaopt_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(OFFLOAD_LDFLAGS)
+lib_libmetaopt_la_LIBADD = lib/libbase.la lib/libdevice.la -lltdl -lm
+
+noinst_LTLIBRARIES += lib/libdevice.la
+lib_libdevice_la_SOURCES = $(target_sources)
+lib_libdevice_la_CPPFLAGS = $(AM_CPPFLAGS) -DMO_DEVICE_MODULE
+lib_libdevice_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS) $(OFFLOAD_CFLAGS)
+if OFFLOAD
+lib_libdevice_la_SOURCES += $(kernel_sources)
+endif
+
+if X86_64
+noinst_LTLIBRARIES += lib/libavx2.la lib/libavx512.la
+lib_libavx2_la_SOURCES = $(kernel_sources)
+lib_libavx2_la_CFLAGS = $(AM_CFLAGS) -DMO_VARIANT_AVX2 -mavx2
+lib_libavx512_la_SOURCES = $(kernel_sources)
+lib_libavx512_la_CFLAGS = $(AM_CFLAGS) -DMO_VARIANT_AVX512 -mavx512f -mavx512dq
+lib_libmetaopt_la_LIBADD += lib/libavx2.la lib/libavx512.la
+endif
+
+# The library finds plugins in the folder "metaopt" beside it; this gives it one before install.
+all-local: lib/libmetaopt.la
+	@test -L lib/$(objdir)/metaopt || $(LN_S) ../../problems/$(objdir) lib/$(objdir)/metaopt
+objdir = .libs

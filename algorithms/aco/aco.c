@@ -1,0 +1,126 @@
+/* Ant colony optimisation on real variables, ACO_R (Socha and Dorigo 2008). An archive holds the
+ * best k points. Each ant takes the one of rank r as its guide with a weight of
+ * exp(-r^2 / (2 q^2 k^2)), r from 0, and draws each coordinate normally around it, with xi times
+ * the mean distance to the other members as the deviation.
+ *
+ * The paper's rotation of the axes is left out. A draw outside the box goes halfway from the guide
+ * to the bound. */
+#include "algorithms/aco/state.h"
+#include "core/algorithm.h"
+
+MO_IMPORT_KERNEL(aco_choose_guides);
+MO_IMPORT_KERNEL(aco_measure_spread);
+MO_IMPORT_KERNEL(aco_sample);
+MO_IMPORT_KERNEL(aco_gather_archive);
+
+static const mo_parameter parameters[] = {
+    MO_POPULATION_PARAMETER("32", 1, "ants in each generation"),
+    MO_PRESET_PARAMETER,
+    {"archive", MO_TYPE_INTEGER, 0, "50", 2, 10000, NULL, "best points that are kept as guides"},
+    {"q", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.1", 1e-6, 100, NULL,
+     "how far down the archive guides are chosen, as a share of it"},
+    {"xi", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.85", 1e-3, 10, NULL,
+     "the width of the sampling; smaller converges sooner"},
+    {0},
+};
+
+static const mo_implied_default implied[] = {
+    {"preset", "paper", "population", "2"},
+    {"preset", "paper", "q", "0.0001"},
+    {"preset", "paper", "xi", "0.85"},
+    {0},
+};
+
+typedef struct aco {
+    const mo_search *search;
+    mo_proposal start, sample;
+    mo_shortlist shortlist;
+    size_t archive_size;
+} aco;
+
+static const double *share_chances(mo_search *search, size_t size, double q)
+{
+    mo_arena *arena = &search->backend->arena;
+    double *below = mo_arena_host_array(arena, "weights", size, sizeof *below);
+    if (!below)
+        return NULL;
+    double total = 0;
+    for (size_t rank = 0; rank < size; rank++) {
+        double deviations = (double)rank / (q * (double)size);
+        total += mo_exp(-0.5 * deviations * deviations);
+        below[rank] = total;
+    }
+    for (size_t rank = 0; rank < size; rank++)
+        below[rank] /= total;
+    return mo_arena_copy(arena, "chances", below, size * sizeof *below);
+}
+
+static void *create(mo_search *search, const mo_settings *settings, size_t *largest_batch)
+{
+    size_t ants = (size_t)mo_settings_number(settings, "population");
+    size_t size = (size_t)mo_settings_number(settings, "archive");
+    size_t first_batch = ants > size ? ants : size;
+    aco_state state = {.frame = search->frame,
+                       .archive_size = size,
+                       .xi = mo_settings_number(settings, "xi"),
+                       .guide_key = mo_key_for(search->seed, "aco guide"),
+                       .radial_key = mo_key_for(search->seed, "aco radial"),
+                       .angular_key = mo_key_for(search->seed, "aco angular")};
+    state.ants = mo_search_matrix(search, "ants", first_batch);
+    for (size_t side = 0; side < 2; side++)
+        state.archives[side] = mo_search_matrix(search, "archive", size);
+    state.spread = mo_search_matrix(search, "spreads", size);
+    state.guides = mo_search_array(search, "guides", ants, sizeof *state.guides);
+    state.last_guided = mo_search_array(search, "last guided", size, sizeof *state.last_guided);
+    state.chance_below = share_chances(search, size, mo_settings_number(settings, "q"));
+    mo_score *scores = mo_search_array(search, "scores", first_batch, sizeof *scores);
+
+    aco self = {.search = search, .archive_size = size};
+    self.shortlist = mo_shortlist_create(search, size, scores, first_batch, ants);
+    state.shortlist = self.shortlist.best;
+    self.start = mo_scatter_create(search, state.ants, first_batch, scores);
+    self.sample = self.start;
+    self.sample.kernel = &aco_sample;
+    self.sample.state = mo_search_share(search, &state, sizeof state);
+    self.sample.count = ants;
+    *largest_batch = first_batch;
+    return mo_search_keep(search, &self, sizeof self);
+}
+
+static mo_proposal ask(void *self, mo_moment now)
+{
+    const aco *colony = self;
+    const mo_proposal *sample = &colony->sample;
+    if (!colony->shortlist.filled)
+        return colony->start;
+    now.turn = sample->turn;
+    mo_search_over_items(colony->search, &aco_choose_guides, sample->state, sample->count, now);
+    mo_search_over_rows(colony->search, &aco_measure_spread, sample->state, colony->archive_size,
+                        now);
+    return *sample;
+}
+
+static void tell(void *self, mo_moment now)
+{
+    aco *colony = self;
+    now.turn = colony->sample.turn;
+    mo_shortlist_update(colony->search, &colony->shortlist);
+    mo_search_over_rows(colony->search, &aco_gather_archive, colony->sample.state,
+                        colony->archive_size, now);
+    colony->sample.turn ^= 1;
+}
+
+const mo_algorithm mo_aco = {
+    .info = {.name = "aco",
+             .summary = "ant colony optimisation on real variables (ACO_R)",
+             .description =
+                 "An archive keeps the best points. Each ant picks one as its guide, the better the\n"
+                 "likelier, and samples normally around it, as widely as the archive is spread.\n"
+                 "The axes are not rotated, so slanted valleys are slow going.",
+             .revision = 1,
+             .parameters = parameters,
+             .implied = implied},
+    .create = create,
+    .ask = ask,
+    .tell = tell,
+};

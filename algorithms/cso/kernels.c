@@ -1,0 +1,79 @@
+#include "algorithms/cso/shuffle.h"
+#include "algorithms/cso/state.h"
+#include "core/kernels/draws.h"
+
+MO_INLINE void compete(const cso_state *cso, mo_span span)
+{
+    cso_shuffle shuffle = cso_shuffle_draw(cso->population, cso->grid_width, cso->grid_height,
+                                           mo_random_stream(cso->pair_key, span.now.generation));
+    MO_EACH_ITEM (pair, span) {
+        uint32_t a = cso_shuffled(&shuffle, (uint32_t)(2 * pair));
+        uint32_t b = cso_shuffled(&shuffle, (uint32_t)(2 * pair + 1));
+        bool a_wins = mo_entry_beats((mo_entry){cso->scores[a], a}, (mo_entry){cso->scores[b], b});
+        uint32_t winner = a_wins ? a : b;
+        cso->pairs[pair] = (cso_pair){winner, a ^ b ^ winner};
+    }
+}
+MO_KERNEL(cso_compete, cso_state, compete)
+
+/* The pairs are in random order, so the first few losers are random ones. */
+MO_INLINE void mutate(const cso_state *cso, size_t pair, mo_span span)
+{
+    mo_random random = mo_stream_at(&cso->frame, cso->mutation_key, span, 2 * pair);
+    size_t j = mo_random_below(&random, (uint32_t)cso->frame.dimension);
+    if (j < span.begin || j >= span.end)
+        return;
+    double bound = mo_random_below(&random, 2) ? cso->frame.upper[j] : cso->frame.lower[j];
+    mo_row position = mo_row_of(cso->position, cso->pairs[pair].loser);
+    mo_row moved = mo_row_of(cso->moved, pair);
+    position.at[j * position.step] = bound;
+    moved.at[j * moved.step] = bound;
+}
+
+MO_INLINE void move_losers(const cso_state *shared, mo_span span, bool towards_mean)
+{
+    const cso_state cso = *shared;
+    mo_random inertia_stream = mo_coordinate_stream(&cso.frame, cso.inertia_key, span);
+    mo_random winner_stream = mo_coordinate_stream(&cso.frame, cso.winner_key, span);
+    mo_random mean_stream = mo_coordinate_stream(&cso.frame, cso.mean_key, span);
+    size_t mutants = span.now.progress <= cso.mutate_until ? cso.mutants : 0;
+
+    MO_EACH_ITEM (pair, span) {
+        mo_row winner = mo_row_of(cso.position, cso.pairs[pair].winner);
+        mo_row position = mo_row_of(cso.position, cso.pairs[pair].loser);
+        mo_row velocity = mo_row_of(cso.velocity, cso.pairs[pair].loser);
+        mo_row moved = mo_row_of(cso.moved, pair);
+        mo_draws inertia = mo_draws_for_row(&cso.frame, &inertia_stream);
+        mo_draws winner_pull = mo_draws_for_row(&cso.frame, &winner_stream);
+        mo_draws mean_pull = mo_draws_for_row(&cso.frame, &mean_stream);
+        MO_EACH_LANES (j, span) {
+            mo_real x = mo_get(position, j);
+            mo_real v = mo_uniform(&inertia) * mo_get(velocity, j) +
+                        mo_uniform(&winner_pull) * (mo_get(winner, j) - x);
+            if (towards_mean)
+                v += cso.phi * mo_uniform(&mean_pull) * (mo_get(mo_vector_row(cso.mean), j) - x);
+            x = mo_into_box(&cso.frame, j, x + v);
+            mo_put(velocity, j, v);
+            mo_put(position, j, x);
+            mo_put(moved, j, x);
+        }
+        if (pair < mutants)
+            mutate(shared, pair, span);
+    }
+}
+
+MO_INLINE void move(const cso_state *cso, mo_span span)
+{
+    if (cso->phi > 0)
+        move_losers(cso, span, true);
+    else
+        move_losers(cso, span, false);
+}
+MO_KERNEL(cso_move, cso_state, move)
+
+MO_INLINE void take_scores(const cso_state *cso, mo_span span)
+{
+    MO_EACH_ITEM (pair, span)
+        cso->scores[cso->pairs[pair].loser] = cso->moved_scores[pair];
+}
+MO_KERNEL(cso_take_scores, cso_state, take_scores)

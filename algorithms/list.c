@@ -1,0 +1,42 @@
+#include "core/algorithm.h"
+#include "core/base/error.h"
+#include "core/base/names.h"
+#include "core/solver.h"
+#include "plugins/problem.h"
+
+#define EACH_ALGORITHM(X)                                                                          \
+    X(mo_pso)                                                                                      \
+    X(mo_cso)                                                                                      \
+    X(mo_cso_ma)                                                                                   \
+    X(mo_woa)                                                                                      \
+    X(mo_aco)                                                                                      \
+    X(mo_random_search)
+
+#define DECLARE(name) extern const mo_algorithm name;
+#define ADDRESS(name) &(name),
+
+EACH_ALGORITHM(DECLARE)
+static const mo_algorithm *const algorithms[] = {EACH_ALGORITHM(ADDRESS) NULL};
+
+const mo_algorithm_info *mo_algorithm_at(size_t index)
+{
+    for (size_t i = 0; algorithms[i]; i++)
+        if (i == index)
+            return &algorithms[i]->info;
+    return NULL;
+}
+
+mo_status mo_solver_create(mo_problem *problem, const char *algorithm, uint64_t seed,
+                           mo_solver **solver, mo_error *error)
+{
+    *solver = NULL;
+    mo_hint hint = {.unknown = algorithm};
+    for (size_t i = 0; algorithms[i]; i++) {
+        if (mo_names_match(algorithm, algorithms[i]->info.name))
+            return mo_solver_assemble(algorithms[i], &problem->objective, seed, solver, error);
+        mo_hint_offer(&hint, algorithms[i]->info.name);
+    }
+    mo_error_format(error, "unknown algorithm '%.100s'", algorithm);
+    mo_hint_append(&hint, error);
+    return MO_ERROR_INPUT;
+}

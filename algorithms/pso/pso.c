@@ -1,0 +1,161 @@
+/* Particle swarm optimisation (Kennedy and Eberhart 1995), with inertia (Shi and Eberhart 1998) or
+ * constriction (Clerc and Kennedy 2002).
+ *
+ *     v <- w v + c1 U (p - x) + c2 U (g - x);  x <- x + v
+ *
+ * Particles start at rest, move together, and stop in a coordinate where they hit the box.
+ * Our addition: in a share of the moves each U is one number for all coordinates. */
+#include <math.h>
+
+#include "algorithms/pso/state.h"
+#include "core/algorithm.h"
+#include "core/base/error.h"
+#include "core/base/settings.h"
+
+MO_IMPORT_KERNEL(pso_set_speed_limit);
+MO_IMPORT_KERNEL(pso_remember);
+MO_IMPORT_KERNEL(pso_move);
+
+static const mo_parameter parameters[] = {
+    MO_POPULATION_PARAMETER("40", 2, "particles"),
+    MO_PRESET_PARAMETER,
+    {"topology", MO_TYPE_CHOICE, MO_PARAMETER_TUNABLE, "global", 0, 0, "global|ring",
+     "whose best a particle follows: the swarm's, or that of itself and its two neighbours"},
+    {"inertia", MO_TYPE_CHOICE, 0, "constriction", 0, 0, "constriction|constant|falling",
+     "constriction scales the whole update by a factor that follows from c1 + c2"},
+    {"w", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.72984", 0, 1.5, NULL,
+     "the constant inertia, or where it falls from"},
+    {"w-end", MO_TYPE_REAL, 0, "0.4", 0, 1.5, NULL, "falling inertia at the end of the horizon"},
+    {"c1", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "2.05", 0, 10, NULL,
+     "the pull of the particle's own best"},
+    {"c2", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "2.05", 0, 10, NULL, "the pull of the best it follows"},
+    {"v-max", MO_TYPE_REAL, 0, "0.5", 1e-6, 1, NULL, "the speed limit, in widths of the box"},
+    {"straight", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.3", 0, 1, NULL,
+     "the share of moves that draw once for all coordinates, and so can follow a slanted valley"},
+    {0},
+};
+
+static const mo_implied_default implied[] = {
+    {"preset", "paper", "inertia", "falling"},
+    {"preset", "paper", "topology", "global"},
+    {"preset", "paper", "population", "40"},
+    {"preset", "paper", "straight", "0"},
+    {"inertia", "constant", "c1", "1.49618"},
+    {"inertia", "constant", "c2", "1.49618"},
+    {"inertia", "falling", "w", "0.9"},
+    {"inertia", "falling", "c1", "2"},
+    {"inertia", "falling", "c2", "2"},
+    {0},
+};
+
+typedef struct pso {
+    const mo_search *search;
+    mo_proposal start, move;
+    bool ring, moving;
+} pso;
+
+static double total_pull(const mo_settings *settings)
+{
+    return mo_settings_number(settings, "c1") + mo_settings_number(settings, "c2");
+}
+
+/* A value that the chosen rule would ignore is a mistake, unless it only repeats the default. */
+static bool is_changed(const mo_settings *settings, const char *name, double usual)
+{
+    return mo_settings_given(settings, name) && mo_settings_number(settings, name) != usual;
+}
+
+static mo_status check(const mo_settings *settings, mo_error *error)
+{
+    bool constriction = mo_settings_is(settings, "inertia", "constriction");
+    if (constriction && is_changed(settings, "w", 0.72984))
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "w has no effect under constriction; also set inertia=constant or falling");
+    if (!mo_settings_is(settings, "inertia", "falling") && is_changed(settings, "w-end", 0.4))
+        return MO_FAIL(error, MO_ERROR_INPUT, "w-end has an effect only with inertia=falling");
+    if (constriction && total_pull(settings) <= 4)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "constriction needs c1 + c2 above 4; raise them, or set inertia=constant");
+    return MO_OK;
+}
+
+static void read_coefficients(pso_state *state, const mo_settings *settings)
+{
+    state->c1 = mo_settings_number(settings, "c1");
+    state->c2 = mo_settings_number(settings, "c2");
+    state->w_start = state->w_end = mo_settings_number(settings, "w");
+    if (mo_settings_is(settings, "inertia", "falling"))
+        state->w_end = mo_settings_number(settings, "w-end");
+    if (mo_settings_is(settings, "inertia", "constriction")) {
+        double phi = total_pull(settings);
+        double chi = 2 / (phi - 2 + sqrt(phi * phi - 4 * phi));
+        state->w_start = state->w_end = chi;
+        state->c1 *= chi;
+        state->c2 *= chi;
+    }
+}
+
+static void *create(mo_search *search, const mo_settings *settings, size_t *largest_batch)
+{
+    size_t count = (size_t)mo_settings_number(settings, "population");
+    pso_state state = {.frame = search->frame,
+                       .population = count,
+                       .ring = mo_settings_is(settings, "topology", "ring"),
+                       .v_max = mo_settings_number(settings, "v-max"),
+                       .straight_share = mo_settings_number(settings, "straight"),
+                       .own_key = mo_key_for(search->seed, "pso own"),
+                       .social_key = mo_key_for(search->seed, "pso social"),
+                       .straight_key = mo_key_for(search->seed, "pso straight")};
+    read_coefficients(&state, settings);
+    state.position = mo_search_matrix(search, "positions", count);
+    state.velocity = mo_search_matrix(search, "velocities", count);
+    state.own_best = mo_search_matrix(search, "own bests", count);
+    state.speed_limit = mo_search_vector(search, "speed limit");
+    mo_score *scores = mo_search_array(search, "scores", count, sizeof *scores);
+    state.scores.fresh = scores;
+    for (size_t side = 0; side < 2; side++)
+        state.scores.kept[side] = mo_search_array(search, "own scores", count, sizeof *scores);
+
+    pso self = {.search = search, .ring = state.ring};
+    self.start = mo_scatter_create(search, state.position, count, scores);
+    self.move = self.start;
+    self.move.kernel = &pso_move;
+    self.move.state = mo_search_share(search, &state, sizeof state);
+    *largest_batch = count;
+    return mo_search_keep(search, &self, sizeof self);
+}
+
+static mo_proposal ask(void *self, mo_moment now)
+{
+    (void)now;
+    const pso *swarm = self;
+    return swarm->moving ? swarm->move : swarm->start;
+}
+
+static void tell(void *self, mo_moment now)
+{
+    pso *swarm = self;
+    mo_proposal *move = &swarm->move;
+    if (!swarm->moving)
+        mo_search_over_rows(swarm->search, &pso_set_speed_limit, move->state, 1, now);
+    now.turn = move->turn = swarm->moving ? ~move->turn & MO_KEPT_SIDE : MO_KEEP_FRESH;
+    swarm->moving = true;
+    if (swarm->ring)
+        mo_search_over_rows(swarm->search, &pso_remember, move->state, move->count, now);
+}
+
+const mo_algorithm mo_pso = {
+    .info = {.name = "pso",
+             .summary = "particle swarm optimisation",
+             .description =
+                 "Each particle is pulled towards its own best point p and the best g that it\n"
+                 "follows: v <- w v + c1 U (p - x) + c2 U (g - x), then x <- x + v.\n"
+                 "preset=paper has c1 = c2 = 2 and inertia falling from 0.9 to 0.4.",
+             .revision = 1,
+             .parameters = parameters,
+             .implied = implied},
+    .check = check,
+    .create = create,
+    .ask = ask,
+    .tell = tell,
+};

@@ -1,0 +1,48 @@
+/* A subcommand's arguments, parsed and explained from one table. Options must be spelt in full,
+ * which getopt_long does not demand: an abbreviation would break when a later option shares it. */
+#ifndef MO_CLI_ARGUMENTS_H
+#define MO_CLI_ARGUMENTS_H
+
+#include <stdbool.h>
+
+#include <metaopt/metaopt.h>
+
+typedef struct cli_option {
+    const char *name;
+    char letter;       /* or 0 */
+    const char *value; /* what it takes, for the help; NULL for a switch */
+    const char *help;
+} cli_option;
+
+typedef struct cli_given {
+    const cli_option *option;
+    const char *value;
+} cli_given;
+
+enum { CLI_MOST_OPERANDS = 2 };
+
+typedef struct cli_arguments {
+    const char *operands[CLI_MOST_OPERANDS];
+    size_t operand_count;
+    cli_given *given; /* in the order typed; the caller frees it */
+    size_t given_count;
+    bool wants_help;
+} cli_arguments;
+
+typedef struct cli_command {
+    const char *name, *operands, *summary;
+    size_t least_operands, most_operands;
+    const cli_option *options; /* ends at a NULL name */
+    const char *notes;
+    int (*run)(const cli_arguments *arguments); /* returns the exit status */
+} cli_command;
+
+mo_status cli_parse(const cli_command *command, int count, char **words, cli_arguments *arguments,
+                    mo_error *error);
+void cli_print_help(const cli_command *command);
+
+bool cli_has(const cli_arguments *arguments, const char *option);
+/* The last value given, or NULL. */
+const char *cli_value(const cli_arguments *arguments, const char *option);
+
+#endif

@@ -1,0 +1,93 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/terminal.h"
+#include "core/base/error.h"
+#include "core/base/number.h"
+
+int cli_conclude(mo_status status, const mo_error *error)
+{
+    if (status == MO_OK)
+        return EXIT_FINISHED;
+    fflush(stdout);
+    fprintf(stderr, "metaopt: %s\n", error->message);
+    return status == MO_ERROR_INPUT || status == MO_ERROR_MEMORY ? EXIT_BAD_INPUT : EXIT_FAILED;
+}
+
+int cli_flush(int exit_status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return exit_status;
+    fprintf(stderr, "metaopt: cannot write to standard output: %s\n", strerror(errno ? errno : EIO));
+    return exit_status == EXIT_FINISHED ? EXIT_FAILED : exit_status;
+}
+
+static mo_status apply_pair(const cli_given *given, cli_setter *set, void *target, mo_error *error)
+{
+    const char *equals = strchr(given->value, '=');
+    if (!equals || equals == given->value)
+        return MO_FAIL(error, MO_ERROR_INPUT, "-%c takes KEY=VALUE, not '%.100s'",
+                       given->option->letter, given->value);
+    char *key = strndup(given->value, (size_t)(equals - given->value));
+    mo_status status = key ? set(target, key, equals + 1, error) : MO_OUT_OF_MEMORY(error);
+    free(key);
+    return status;
+}
+
+mo_status cli_apply_pairs(const cli_arguments *arguments, const char *pairs, const char *shorthand,
+                          const char *key, cli_setter *set, void *target, mo_error *error)
+{
+    mo_status status = MO_OK;
+    for (size_t i = 0; i < arguments->given_count && status == MO_OK; i++) {
+        const cli_given *given = &arguments->given[i];
+        if (strcmp(given->option->name, pairs) == 0) {
+            status = apply_pair(given, set, target, error);
+        } else if (strcmp(given->option->name, shorthand) == 0) {
+            status = set(target, key, given->value, error);
+            if (status != MO_OK)
+                mo_error_prepend(error, "--%s: ", shorthand);
+        }
+    }
+    return status;
+}
+
+static mo_status set_parameter(void *problem, const char *key, const char *value, mo_error *error)
+{
+    return mo_problem_set(problem, key, value, error);
+}
+
+static void show_message(void *context, uint32_t level, const char *text)
+{
+    (void)context;
+    terminal_clear_status();
+    fprintf(stderr, "metaopt: %s: %s\n", level == MO_MESSAGE_WARNING ? "warning" : "note", text);
+}
+
+static void show_progress(void *context, const char *task, double fraction)
+{
+    (void)context;
+    terminal_show_status(fraction, task);
+}
+
+mo_status cli_open_problem(const char *name, const cli_arguments *arguments, mo_problem **problem,
+                           mo_error *error)
+{
+    mo_environment environment = {.size = sizeof environment, .message = show_message};
+    if (!cli_has(arguments, "quiet"))
+        environment.progress = show_progress;
+    double threads = 0;
+    if (cli_has(arguments, "threads") && mo_number_parse(cli_value(arguments, "threads"), &threads))
+        environment.threads = threads >= 1 && threads <= MO_THREADS_MOST ? (uint32_t)threads : 1;
+
+    mo_status status = mo_problem_load(name, problem, error);
+    if (status == MO_OK)
+        status = cli_apply_pairs(arguments, "param", "dim", "dim", set_parameter, *problem, error);
+    if (status == MO_OK)
+        status = mo_problem_open(*problem, &environment, error);
+    terminal_clear_status();
+    return status;
+}

@@ -1,0 +1,154 @@
+#include "cli/files.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/terminal.h"
+#include "core/base/error.h"
+
+static bool is_same_regular_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static mo_status open_output(mo_output *output, const char *path, const mo_problem *problem,
+                             mo_error *error)
+{
+    const mo_settings *settings = mo_problem_settings(problem);
+    bool is_input = is_same_regular_file(path, mo_problem_path(problem));
+    for (size_t i = 0; i < mo_settings_count(settings); i++) {
+        const mo_parameter *parameter = mo_settings_parameter(settings, i);
+        is_input |= parameter->type == MO_TYPE_FILE &&
+                    is_same_regular_file(path, mo_settings_text(settings, parameter->name));
+    }
+    if (is_input)
+        return MO_FAIL(error, MO_ERROR_INPUT, "'%s' is an input of this run; write to another file",
+                       path);
+    return mo_output_open(output, path, error);
+}
+
+/* The file is only tried now, so that a killed run leaves nothing in the folder. */
+static mo_status reserve(char **path, const char *folder, const char *name,
+                         const mo_problem *problem, mo_error *error)
+{
+    if (asprintf(path, "%s/%s", folder, name) < 0) {
+        *path = NULL;
+        return MO_OUT_OF_MEMORY(error);
+    }
+    mo_output trial = {0};
+    mo_status status = open_output(&trial, *path, problem, error);
+    mo_output_discard(&trial);
+    return status;
+}
+
+mo_status files_open(run_files *files, const char *trace, const char *folder,
+                     const mo_problem *problem, mo_error *error)
+{
+    mo_status status = folder ? mo_folder_make(folder, error) : MO_OK;
+    if (status == MO_OK && folder)
+        status = reserve(&files->result_path, folder, "result.json", problem, error);
+    if (status == MO_OK && folder)
+        status = reserve(&files->picture_path, folder, "convergence.svg", problem, error);
+    if (status != MO_OK) {
+        mo_error_prepend(error, "--out: ");
+        return status;
+    }
+    if (!trace)
+        return MO_OK;
+    status = open_output(&files->trace, trace, problem, error);
+    if (status == MO_OK)
+        fputs("evaluations,best,generation\n", files->trace.file);
+    else
+        mo_error_prepend(error, "--trace: ");
+    return status;
+}
+
+/* The newest point always stays; the one before it gives way if it is too near its own forerunner. */
+static void add_to_curve(run_files *files, mo_plot_point point)
+{
+    size_t count = files->curve_count;
+    if (count >= 2 && files->curve[count - 1].x - files->curve[count - 2].x < files->curve_gap)
+        count--;
+    files->curve[count] = point;
+    files->curve_count = count + 1;
+}
+
+static void thin_curve(run_files *files)
+{
+    size_t count = files->curve_count;
+    files->curve_gap = 2 * files->curve[count - 1].x / CURVE_POINTS;
+    files->curve_count = 0;
+    for (size_t i = 0; i < count; i++)
+        add_to_curve(files, files->curve[i]);
+}
+
+void files_note_improvement(run_files *files, const mo_result *result)
+{
+    if (files->trace.file)
+        fprintf(files->trace.file, "%llu,%s,%llu\n", (unsigned long long)result->best_evaluation,
+                mo_number_exact(result->value).text, (unsigned long long)result->generations);
+    if (!files->picture_path)
+        return;
+    if (files->curve_count == CURVE_POINTS)
+        thin_curve(files);
+    add_to_curve(files, (mo_plot_point){(double)result->best_evaluation, result->value});
+}
+
+static mo_status write_result(const run_files *files, const run_outcome *outcome, mo_error *error)
+{
+    mo_output output;
+    if (mo_output_open(&output, files->result_path, error) != MO_OK)
+        return MO_ERROR_SYSTEM;
+    mo_status status = cli_json_write(output.file, outcome_json(outcome), error);
+    if (status == MO_OK)
+        status = mo_output_commit(&output, error);
+    mo_output_discard(&output);
+    return status;
+}
+
+static mo_status write_picture(const run_files *files, const run_outcome *outcome, mo_error *error)
+{
+    const mo_result *result = &outcome->result;
+    const char *slash = strrchr(outcome->problem_name, '/');
+    char title[128];
+    char subtitle[200];
+    snprintf(title, sizeof title, "%s on %.56s", mo_solver_algorithm(outcome->solver)->name,
+             slash ? slash + 1 : outcome->problem_name);
+    snprintf(subtitle, sizeof subtitle, "best %s after %s evaluations; dimension %zu, seed %llu",
+             result->best_evaluation ? mo_number_rounded(result->value, 10).text : "none",
+             terminal_count(result->evaluations).text, mo_problem_shape(outcome->problem)->dimension,
+             (unsigned long long)outcome->seed);
+    mo_output output;
+    if (mo_output_open(&output, files->picture_path, error) != MO_OK)
+        return MO_ERROR_SYSTEM;
+    mo_plot_steps(output.file, &(mo_plot){.title = title,
+                                          .subtitle = subtitle,
+                                          .x_label = "evaluations",
+                                          .y_label = "best value so far",
+                                          .points = files->curve,
+                                          .count = files->curve_count,
+                                          .x_end = (double)result->evaluations});
+    return mo_output_commit(&output, error);
+}
+
+mo_status files_finish(run_files *files, const run_outcome *outcome, mo_error *error)
+{
+    mo_status result = files->result_path ? write_result(files, outcome, error) : MO_OK;
+    mo_error *next = result == MO_OK ? error : NULL;
+    mo_status trace = files->trace.file ? mo_output_commit(&files->trace, next) : MO_OK;
+    next = trace == MO_OK ? next : NULL;
+    mo_status picture = files->picture_path ? write_picture(files, outcome, next) : MO_OK;
+    return result == MO_OK && trace == MO_OK && picture == MO_OK ? MO_OK : MO_ERROR_SYSTEM;
+}
+
+void files_release(run_files *files)
+{
+    mo_output_discard(&files->trace);
+    free(files->result_path);
+    free(files->picture_path);
+}

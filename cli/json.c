@@ -1,0 +1,79 @@
+#include "cli/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/error.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+json_t *cli_json_number(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *cli_json_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    char *valid = mo_text_as_utf8(text);
+    json_t *string = json_string(valid);
+    free(valid);
+    return string;
+}
+
+json_t *cli_json_setting(const mo_parameter *parameter, const char *text)
+{
+    double number = 0;
+    bool numeric = parameter->type == MO_TYPE_INTEGER || parameter->type == MO_TYPE_REAL;
+    if (!text || !numeric || !mo_number_parse(text, &number))
+        return cli_json_text(text);
+    return parameter->type == MO_TYPE_INTEGER ? json_integer((json_int_t)number) : json_real(number);
+}
+
+/* Jansson would print 0.3 as 0.29999999999999999. */
+static void write_real(FILE *file, double value)
+{
+    mo_number_text number = mo_number_exact(value);
+    fprintf(file, "%s%s", number.text, strpbrk(number.text, ".e") ? "" : ".0");
+}
+
+static void write_value(FILE *file, json_t *value) // NOLINT(misc-no-recursion): as deep as we nest
+{
+    const char *separator = "";
+    if (json_is_real(value)) {
+        write_real(file, json_real_value(value));
+    } else if (json_is_array(value)) {
+        fputc('[', file);
+        for (size_t i = 0; i < json_array_size(value); i++, separator = ", ") {
+            fputs(separator, file);
+            write_value(file, json_array_get(value, i));
+        }
+        fputc(']', file);
+    } else if (json_is_object(value)) {
+        fputc('{', file);
+        for (void *member = json_object_iter(value); member;
+             member = json_object_iter_next(value, member), separator = ", ") {
+            json_t *key = json_string(json_object_iter_key(member));
+            fputs(separator, file);
+            json_dumpf(key, file, JSON_ENCODE_ANY);
+            json_decref(key);
+            fputs(": ", file);
+            write_value(file, json_object_iter_value(member));
+        }
+        fputc('}', file);
+    } else {
+        json_dumpf(value, file, JSON_ENCODE_ANY);
+    }
+}
+
+mo_status cli_json_write(FILE *file, json_t *value, mo_error *error)
+{
+    if (!value)
+        return MO_OUT_OF_MEMORY(error);
+    write_value(file, value);
+    fputc('\n', file);
+    json_decref(value);
+    return MO_OK;
+}

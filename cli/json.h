@@ -1,0 +1,20 @@
+/* JSON as the command writes it: Jansson's values, with numbers in their short exact form. */
+#ifndef MO_CLI_JSON_H
+#define MO_CLI_JSON_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include <metaopt/metaopt.h>
+
+/* null where the number is not finite, or the text is NULL. */
+json_t *cli_json_number(double value);
+json_t *cli_json_text(const char *text);
+
+/* A parameter's value in its own type; null where it has none. */
+json_t *cli_json_setting(const mo_parameter *parameter, const char *text);
+
+/* Writes one line and releases `value`. NULL, as Jansson returns on running out, is an error. */
+mo_status cli_json_write(FILE *file, json_t *value, mo_error *error);
+
+#endif

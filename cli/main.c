@@ -1,0 +1,72 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "core/base/error.h"
+#include "core/base/names.h"
+
+static const cli_command *const commands[] = {&run_command, &eval_command, &list_command,
+                                              &describe_command, NULL};
+
+static void print_overview(FILE *file)
+{
+    fputs("metaopt minimises a black-box objective with population metaheuristics.\n\n"
+          "usage: metaopt COMMAND [options]\n\n",
+          file);
+    for (const cli_command *const *command = commands; *command; command++) {
+        char spelling[64];
+        snprintf(spelling, sizeof spelling, "%s %s", (*command)->name, (*command)->operands);
+        fprintf(file, "  %-36s %s\n", spelling, (*command)->summary);
+    }
+    fputs("  --help | --version                   Every command has --help too\n\n"
+          "Try: metaopt run pso bench:ackley --dim 30\n",
+          file);
+}
+
+static int perform(const cli_command *command, int count, char **words)
+{
+    mo_error error;
+    cli_arguments arguments;
+    int exit_status = cli_conclude(cli_parse(command, count, words, &arguments, &error), &error);
+    if (exit_status == EXIT_FINISHED && arguments.wants_help)
+        cli_print_help(command);
+    else if (exit_status == EXIT_FINISHED)
+        exit_status = command->run(&arguments);
+    free(arguments.given);
+    return exit_status;
+}
+
+static int dispatch(int count, char **words)
+{
+    if (count == 0) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    const char *name = words[0];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_overview(stdout);
+        return EXIT_FINISHED;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("metaopt %s\n", mo_version());
+        return EXIT_FINISHED;
+    }
+    mo_hint hint = {.unknown = name};
+    for (const cli_command *const *command = commands; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0)
+            return perform(*command, count - 1, words + 1);
+        mo_hint_offer(&hint, (*command)->name);
+    }
+    mo_hint_offer(&hint, "--help");
+    mo_hint_offer(&hint, "--version");
+    mo_error error;
+    mo_error_format(&error, "unknown command '%.100s'", name);
+    mo_hint_append(&hint, &error);
+    return cli_conclude(MO_ERROR_INPUT, &error);
+}
+
+int main(int argc, char **argv)
+{
+    return cli_flush(dispatch(argc - 1, argv + 1));
+}

@@ -1,0 +1,27 @@
+/* A finished run, for programs (result.c) and for people (summary.c). */
+#ifndef MO_CLI_OUTCOME_H
+#define MO_CLI_OUTCOME_H
+
+#include "cli/json.h"
+
+typedef struct run_outcome {
+    const char *problem_name; /* as typed */
+    const mo_problem *problem;
+    const mo_solver *solver;
+    uint64_t seed;
+    json_t *inputs; /* NULL unless the JSON result is wanted */
+    json_t *report; /* the problem's account of the best point */
+
+    mo_result result;
+    const double *x;
+    mo_result first;     /* after the first random points that had a value */
+    const char *failure; /* or NULL */
+} run_outcome;
+
+/* The hashes of the plugin and of the files that its parameters name. */
+json_t *outcome_inputs(const mo_problem *problem);
+json_t *outcome_report(const run_outcome *outcome);
+json_t *outcome_json(const run_outcome *outcome);
+void outcome_print_summary(const run_outcome *outcome);
+
+#endif

@@ -1,0 +1,146 @@
+#include <sha2.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/outcome.h"
+
+enum { RESULT_FORMAT = 1 };
+
+/* A pipe has been read already, so its hash is null. */
+static json_t *file_entry(const char *path)
+{
+    char digest[SHA256_DIGEST_STRING_LENGTH];
+    struct stat file;
+    const char *hash = stat(path, &file) == 0 && S_ISREG(file.st_mode) ? SHA256File(path, digest) : NULL;
+    return json_pack("{so so}", "path", cli_json_text(path), "sha256", cli_json_text(hash));
+}
+
+json_t *outcome_inputs(const mo_problem *problem)
+{
+    const mo_settings *settings = mo_problem_settings(problem);
+    json_t *files = json_object();
+    for (size_t i = 0; i < mo_settings_count(settings); i++) {
+        const mo_parameter *parameter = mo_settings_parameter(settings, i);
+        const char *path = mo_settings_text(settings, parameter->name);
+        if (parameter->type == MO_TYPE_FILE && path)
+            json_object_set_new(files, parameter->name, file_entry(path));
+    }
+    return json_pack("{so so}", "plugin", file_entry(mo_problem_path(problem)), "files", files);
+}
+
+static void report_number(const mo_report *report, const char *key, double value)
+{
+    json_object_set_new(report->context, key, cli_json_number(value));
+}
+
+static void report_text(const mo_report *report, const char *key, const char *value)
+{
+    json_object_set_new(report->context, key, cli_json_text(value));
+}
+
+json_t *outcome_report(const run_outcome *outcome)
+{
+    mo_report report = {sizeof report, report_number, report_text, json_object()};
+    if (outcome->result.best_evaluation != 0)
+        mo_problem_report(outcome->problem, outcome->x, &report);
+    return report.context;
+}
+
+/* The settings that have a value; unless `only` is NULL, those that it names. */
+static json_t *settings_json(const mo_settings *settings, const char *const *only)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < mo_settings_count(settings); i++) {
+        const mo_parameter *parameter = mo_settings_parameter(settings, i);
+        const char *text = mo_settings_text(settings, parameter->name);
+        bool wanted = !only;
+        for (const char *const *name = only; name && *name; name++)
+            wanted |= strcmp(*name, parameter->name) == 0;
+        if (text && wanted)
+            json_object_set_new(object, parameter->name, cli_json_setting(parameter, text));
+    }
+    return object;
+}
+
+static json_t *count_json(uint64_t count)
+{
+    return json_integer((json_int_t)count);
+}
+
+static json_t *best_json(const run_outcome *outcome)
+{
+    const mo_result *result = &outcome->result;
+    json_t *x = json_array();
+    for (size_t j = 0; j < mo_problem_shape(outcome->problem)->dimension; j++)
+        json_array_append_new(x, cli_json_number(outcome->x[j]));
+    return json_pack("{so so so so}", "value", cli_json_number(result->value), "x", x, "violation",
+                     cli_json_number(result->violation), "evaluation",
+                     result->best_evaluation ? count_json(result->best_evaluation) : json_null());
+}
+
+static json_t *baseline_json(const mo_result *first)
+{
+    if (first->best_evaluation == 0)
+        return json_null();
+    return json_pack("{so so}", "value", cli_json_number(first->value), "evaluations",
+                     count_json(first->evaluations));
+}
+
+static json_t *inputs_json(const run_outcome *outcome)
+{
+    json_t *inputs = json_copy(outcome->inputs);
+    if (outcome->result.device_module)
+        json_object_set_new(inputs, "device_module", file_entry(outcome->result.device_module));
+    return inputs;
+}
+
+static json_t *device_json(int device)
+{
+    return device == MO_NO_DEVICE ? json_string("cpu")
+                                  : json_sprintf("%s:%d", mo_device_kind(), device);
+}
+
+json_t *outcome_json(const run_outcome *outcome)
+{
+    static const char *const limits[] = {"evals", "time", "target", "stall", "horizon", NULL};
+    const mo_algorithm_info *algorithm = mo_solver_algorithm(outcome->solver);
+    const mo_result *result = &outcome->result;
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"format", json_integer(RESULT_FORMAT)},
+        {"version", json_string(mo_version())},
+        {"algorithm", json_string(algorithm->name)},
+        {"revision", json_integer(algorithm->revision)},
+        {"settings", settings_json(mo_solver_settings(outcome->solver), NULL)},
+        {"problem", cli_json_text(outcome->problem_name)},
+        {"parameters", settings_json(mo_problem_settings(outcome->problem), NULL)},
+        {"seed", count_json(outcome->seed)},
+        {"limits", settings_json(mo_solver_options(outcome->solver), limits)},
+        {"options", json_object()},
+        {"inputs", inputs_json(outcome)},
+        {"best", best_json(outcome)},
+        {"baseline", baseline_json(&outcome->first)},
+        {"evaluations", count_json(result->evaluations)},
+        {"failed_evaluations", count_json(result->failed_evaluations)},
+        {"generations", count_json(result->generations)},
+        {"stop", json_string(mo_stop_name(result->stop))},
+        {"seconds", cli_json_number(result->seconds)},
+        {"device", device_json(result->device)},
+        {"threads", json_integer(result->threads)},
+        {"simd", json_string(result->simd)},
+        {"report", json_incref(outcome->report)},
+    };
+    json_t *object = json_object();
+    int failures = 0;
+    for (size_t i = 0; i < sizeof members / sizeof *members; i++)
+        failures += json_object_set_new(object, members[i].key, members[i].value) != 0;
+    if (outcome->failure)
+        failures += json_object_set_new(object, "error", cli_json_text(outcome->failure)) != 0;
+    if (failures == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}

@@ -1,0 +1,124 @@
+#include <stdbool.h>
+
+#include "cli/outcome.h"
+#include "cli/terminal.h"
+
+enum { VALUE_DIGITS = 10, MOST_NAMED = 20, MOST_UNNAMED = 10, NUMBERS_A_LINE = 5 };
+
+#define LABEL "  %-13s "
+
+static void print_named_point(const mo_shape *shape, const double *x)
+{
+    size_t shown = shape->dimension < MOST_NAMED ? shape->dimension : MOST_NAMED;
+    for (size_t j = 0; j < shown; j++)
+        printf(LABEL "%s = %s\n", j == 0 ? "best point" : "", shape->names[j] ? shape->names[j] : "?",
+               mo_number_rounded(x[j], VALUE_DIGITS).text);
+    if (shown < shape->dimension)
+        printf(LABEL "and %zu more; --json gives them all\n", "", shape->dimension - shown);
+}
+
+static void print_unnamed_point(const mo_shape *shape, const double *x)
+{
+    size_t shown = shape->dimension < MOST_UNNAMED ? shape->dimension : MOST_UNNAMED;
+    for (size_t j = 0; j < shown; j++) {
+        if (j % NUMBERS_A_LINE == 0)
+            printf(LABEL, j == 0 ? "best point" : "");
+        bool ends_line = j + 1 == shown || (j + 1) % NUMBERS_A_LINE == 0;
+        printf(ends_line ? "%s\n" : "%-12s ", mo_number_rounded(x[j], 6).text);
+    }
+    if (shown < shape->dimension)
+        printf(LABEL "and %zu more; --json gives them all\n", "", shape->dimension - shown);
+}
+
+static void print_bound_contact(const mo_shape *shape, const double *x)
+{
+    size_t touching = 0;
+    for (size_t j = 0; j < shape->dimension; j++)
+        touching += shape->lower[j] < shape->upper[j] &&
+                    (x[j] == shape->lower[j] || x[j] == shape->upper[j]);
+    if (touching > 0)
+        printf(LABEL "%zu of them %s on a bound, so a wider box may hold a better point\n", "",
+               touching, touching == 1 ? "is" : "are");
+}
+
+static void print_report(json_t *report)
+{
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (report, key, value) {
+        if (json_is_string(value))
+            printf(LABEL "%s\n", key, json_string_value(value));
+        else if (json_is_real(value))
+            printf(LABEL "%s\n", key, mo_number_rounded(json_real_value(value), VALUE_DIGITS).text);
+    }
+}
+
+static void print_best(const run_outcome *outcome)
+{
+    const mo_shape *shape = mo_problem_shape(outcome->problem);
+    if (outcome->result.best_evaluation == 0) {
+        printf(LABEL "none: no point has a value\n", "best value");
+        return;
+    }
+    printf(LABEL "%s%s%s\n", "best value", terminal_bold(),
+           mo_number_rounded(outcome->result.value, VALUE_DIGITS).text, terminal_plain());
+    print_report(outcome->report);
+    if (outcome->first.best_evaluation != 0)
+        printf(LABEL "%s, the best of the first %s random points\n", "baseline",
+               mo_number_rounded(outcome->first.value, VALUE_DIGITS).text,
+               terminal_count(outcome->first.evaluations).text);
+    if (shape->names)
+        print_named_point(shape, outcome->x);
+    else
+        print_unnamed_point(shape, outcome->x);
+    print_bound_contact(shape, outcome->x);
+}
+
+static const char *stop_in_words(mo_stop stop)
+{
+    switch (stop) {
+    case MO_STOP_EVALS:
+        return "the budget is spent (--evals)";
+    case MO_STOP_TIME:
+        return "the time is up (--time)";
+    case MO_STOP_TARGET:
+        return "the target is reached (--target)";
+    case MO_STOP_STALL:
+        return "the best has stopped improving (--stall)";
+    case MO_STOP_INTERRUPTED:
+        return "interrupted";
+    default:
+        return "on an error";
+    }
+}
+
+static void print_effort(const run_outcome *outcome)
+{
+    const mo_result *result = &outcome->result;
+    printf(LABEL "%s in %s", "evaluations", terminal_count(result->evaluations).text,
+           terminal_duration(result->seconds).text);
+    if (result->best_evaluation != 0)
+        printf("; the best was number %s", terminal_count(result->best_evaluation).text);
+    if (result->failed_evaluations != 0)
+        printf("; %s failed", terminal_count(result->failed_evaluations).text);
+    printf("\n" LABEL "%s\n" LABEL, "stopped", stop_in_words(result->stop), "ran on");
+    if (result->device != MO_NO_DEVICE)
+        printf("%s device %d%s", mo_device_kind(), result->device,
+               result->device_module ? "\n" : ", with the objective on ");
+    if (!result->device_module)
+        printf("the CPU: %s, %u thread%s\n", result->simd, result->threads,
+               result->threads == 1 ? "" : "s");
+    printf(LABEL "%llu\n", "seed", (unsigned long long)outcome->seed);
+}
+
+void outcome_print_summary(const run_outcome *outcome)
+{
+    size_t dimension = mo_problem_shape(outcome->problem)->dimension;
+    double population = mo_settings_number(mo_solver_settings(outcome->solver), "population");
+    printf("%s on %s: %s variable%s, population %s\n\n", mo_solver_algorithm(outcome->solver)->name,
+           outcome->problem_name, terminal_count(dimension).text, dimension == 1 ? "" : "s",
+           terminal_count((uint64_t)population).text);
+    print_best(outcome);
+    putchar('\n');
+    print_effort(outcome);
+}

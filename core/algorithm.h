@@ -1,0 +1,32 @@
+/* What the solver asks of an algorithm. */
+#ifndef MO_ALGORITHM_H
+#define MO_ALGORITHM_H
+
+#include <metaopt/metaopt.h>
+
+#include "core/search.h"
+
+typedef struct mo_algorithm {
+    mo_algorithm_info info; /* its parameters include `population` */
+    /* Refuses settings that do not go together; may be NULL. */
+    mo_status (*check)(const mo_settings *settings, mo_error *error);
+    /* Allocates everything, from the search's arena, and says how large a batch can be. The solver
+     * checks the arena afterwards. */
+    void *(*create)(mo_search *search, const mo_settings *settings, size_t *largest_batch);
+    /* The next batch. Until some point has a value, the solver asks again without telling. */
+    mo_proposal (*ask)(void *self, mo_moment now);
+    /* The batch has its scores, and the frame's best point is up to date. May be NULL. */
+    void (*tell)(void *self, mo_moment now);
+} mo_algorithm;
+
+#define MO_POPULATION_MOST 1e9
+
+/* The row that each algorithm's table starts with. */
+#define MO_POPULATION_PARAMETER(usual, least, help)                                                \
+    {"population", MO_TYPE_INTEGER, 0, usual, least, MO_POPULATION_MOST, NULL, help}
+
+#define MO_PRESET_PARAMETER                                                                        \
+    {"preset", MO_TYPE_CHOICE, 0, "default", 0, 0, "default|paper",                                \
+     "the settings that measured best, or the published ones; others that you set take priority"}
+
+#endif

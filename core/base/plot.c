@@ -1,0 +1,141 @@
+#include "core/base/plot.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+enum { WIDTH = 760, HEIGHT = 460, LEFT = 104, RIGHT = 724, TOP = 76, BOTTOM = 400, TICKS = 6 };
+
+/* On a logarithmic axis the numbers are exponents. */
+typedef struct axis {
+    double low, step;
+    int steps;
+    bool logarithmic, floor_is_zero;
+} axis;
+
+/* 1, 2 or 5 times a power of ten, and at least `least`. */
+static double round_step(double least)
+{
+    double power = pow(10, floor(log10(least)));
+    double share = least / power;
+    if (share <= 1)
+        return power;
+    if (share <= 2)
+        return 2 * power;
+    return share <= 5 ? 5 * power : 10 * power;
+}
+
+static axis axis_over(double low, double high, double least_step)
+{
+    double step = round_step(fmax(high / TICKS - low / TICKS, least_step));
+    double first = floor(low / step);
+    int steps = (int)fmax(1, ceil(high / step) - first);
+    return (axis){.low = first * step, .step = step, .steps = steps};
+}
+
+static axis value_axis(const mo_plot *plot)
+{
+    double low = plot->count ? plot->points[0].y : 0;
+    double high = low;
+    double least_positive = INFINITY;
+    for (size_t i = 0; i < plot->count; i++) {
+        low = fmin(low, plot->points[i].y);
+        high = fmax(high, plot->points[i].y);
+        if (plot->points[i].y > 0)
+            least_positive = fmin(least_positive, plot->points[i].y);
+    }
+    if (low >= 0 && high / 30 > least_positive) {
+        axis y = axis_over(log10(least_positive), log10(high), 1);
+        y.logarithmic = true;
+        y.floor_is_zero = low == 0;
+        y.low -= y.floor_is_zero * y.step;
+        y.steps += y.floor_is_zero;
+        return y;
+    }
+    double size = fmax(fabs(low), fabs(high));
+    double margin = low == high ? fmax(size / 1e3, size == 0) : 0;
+    return axis_over(fmax(low - margin, -1e308), fmin(high + margin, 1e308),
+                     fmax(size * 1e-9, 1e-300));
+}
+
+static double pixel(axis along, double value, double from, double to)
+{
+    if (along.logarithmic)
+        value = value > 0 ? log10(value) : along.low;
+    double share = (value / along.step - along.low / along.step) / along.steps;
+    return from + fmin(fmax(share, 0), 1) * (to - from);
+}
+
+static mo_number_text tick_label(axis along, int tick)
+{
+    double value = (round(along.low / along.step) + tick) * along.step;
+    if (!along.logarithmic)
+        return mo_number_rounded(value, value >= 1e7 && along.step >= value / 100 ? 4 : 11);
+    mo_number_text label = mo_number_rounded(along.floor_is_zero && tick == 0 ? 0 : pow(10, value), 6);
+    if (fabs(value) > 4 && !(along.floor_is_zero && tick == 0))
+        snprintf(label.text, sizeof label.text, "1e%d", (int)value);
+    return label;
+}
+
+static void write_text(FILE *file, int x, int y, const char *attributes, const char *text)
+{
+    fprintf(file, "<text x=\"%d\" y=\"%d\" %s>", x, y, attributes);
+    mo_text_write_xml(file, text);
+    fputs("</text>\n", file);
+}
+
+static void write_grid(FILE *file, axis x, axis y)
+{
+    for (int tick = 0; tick <= x.steps; tick++) {
+        int at = LEFT + (RIGHT - LEFT) * tick / x.steps;
+        fprintf(file, "<path d=\"M%d %dV%d\" stroke=\"#e4e4e4\"/>\n", at, TOP, BOTTOM);
+        write_text(file, at, BOTTOM + 20, "text-anchor=\"middle\"", tick_label(x, tick).text);
+    }
+    for (int tick = 0; tick <= y.steps; tick++) {
+        int at = BOTTOM - (BOTTOM - TOP) * tick / y.steps;
+        fprintf(file, "<path d=\"M%d %dH%d\" stroke=\"#e4e4e4\"/>\n", LEFT, at, RIGHT);
+        write_text(file, LEFT - 8, at + 4, "text-anchor=\"end\"", tick_label(y, tick).text);
+    }
+    fprintf(file, "<path d=\"M%d %dV%dH%d\" fill=\"none\" stroke=\"#555\"/>\n", LEFT, TOP, BOTTOM,
+            RIGHT);
+}
+
+static void write_curve(FILE *file, const mo_plot *plot, axis x, axis y)
+{
+    mo_number_text height = {""};
+    fputs("<path fill=\"none\" stroke=\"#1565c0\" stroke-width=\"2\" stroke-linejoin=\"round\" d=\"",
+          file);
+    for (size_t i = 0; i < plot->count; i++) {
+        height = mo_number_rounded(pixel(y, plot->points[i].y, BOTTOM, TOP), 5);
+        fprintf(file, i == 0 ? "M%s %s" : "H%sV%s",
+                mo_number_rounded(pixel(x, plot->points[i].x, LEFT, RIGHT), 5).text, height.text);
+    }
+    mo_number_text end = mo_number_rounded(pixel(x, plot->x_end, LEFT, RIGHT), 5);
+    fprintf(file, "H%s\"/>\n<circle cx=\"%s\" cy=\"%s\" r=\"3.5\" fill=\"#1565c0\"/>\n", end.text,
+            end.text, height.text);
+}
+
+void mo_plot_steps(FILE *file, const mo_plot *plot)
+{
+    axis x = axis_over(0, plot->x_end, 1);
+    axis y = value_axis(plot);
+    fprintf(file,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+            "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
+            "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+            WIDTH, HEIGHT, WIDTH, HEIGHT);
+    write_text(file, LEFT, 32, "font-size=\"17\" font-weight=\"bold\"", plot->title);
+    write_text(file, LEFT, 54, "font-size=\"13\" fill=\"#555\"", plot->subtitle);
+    write_text(file, (LEFT + RIGHT) / 2, HEIGHT - 16, "text-anchor=\"middle\" font-size=\"13\"",
+               plot->x_label);
+    char y_label[128];
+    snprintf(y_label, sizeof y_label, "%s%s", plot->y_label, y.logarithmic ? " (log scale)" : "");
+    write_text(file, -(TOP + BOTTOM) / 2, 20,
+               "transform=\"rotate(-90)\" text-anchor=\"middle\" font-size=\"13\"", y_label);
+    write_grid(file, x, y);
+    if (plot->count > 0)
+        write_curve(file, plot, x, y);
+    fputs("</svg>\n", file);
+}

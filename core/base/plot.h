@@ -1,0 +1,22 @@
+/* A curve as an SVG picture. */
+#ifndef MO_BASE_PLOT_H
+#define MO_BASE_PLOT_H
+
+#include <stdio.h>
+
+typedef struct mo_plot_point {
+    double x, y;
+} mo_plot_point;
+
+typedef struct mo_plot {
+    const char *title, *subtitle, *x_label, *y_label;
+    const mo_plot_point *points; /* finite, by rising x */
+    size_t count;
+    double x_end; /* the x axis runs from 0 to here */
+} mo_plot;
+
+/* Each y holds until the next point. The y axis is logarithmic where the values span decades and
+ * none is negative; zeros are then drawn on its floor, which is labelled 0. */
+void mo_plot_steps(FILE *file, const mo_plot *plot);
+
+#endif

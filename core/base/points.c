@@ -1,0 +1,119 @@
+#include "core/base/points.h"
+
+#include <string.h>
+
+#include "core/base/error.h"
+#include "core/base/fields.h"
+
+/* One way of splitting a line. */
+typedef struct reading {
+    size_t fields, numbers;
+    bool opens_with_number;
+    mo_field bad;      /* the first field that is no number; its text is NULL if all are */
+    mo_field doubtful; /* the first whose comma may group thousands */
+} reading;
+
+static void take_field(reading *so_far, mo_field field, char separator, double *x, size_t dimension)
+{
+    mo_spelt_number number;
+    if (mo_field_number(field, &number)) {
+        if (so_far->fields < dimension)
+            x[so_far->fields] = number.value;
+        if (number.ambiguous && number.decimal_mark == ',' && separator != ';')
+            so_far->doubtful = field;
+        so_far->opens_with_number |= so_far->fields == 0;
+        so_far->numbers++;
+    } else if (!so_far->bad.text) {
+        so_far->bad = field;
+    }
+    so_far->fields++;
+}
+
+/* Where commas separate, spaces and tabs do too. */
+static void take_words(reading *so_far, mo_field field, double *x, size_t dimension)
+{
+    const char *end = field.text + field.length;
+    const char *word = field.text;
+    do {
+        const char *past = word;
+        while (past < end && *past != ' ' && *past != '\t')
+            past++;
+        take_field(so_far, (mo_field){word, (size_t)(past - word)}, ',', x, dimension);
+        for (word = past; word < end && (*word == ' ' || *word == '\t');)
+            word++;
+    } while (word < end);
+}
+
+static reading read_line(const char *line, char separator, double *x, size_t dimension)
+{
+    reading so_far = {0};
+    const char trailing[] = {separator, ' ', '\t', '\0'};
+    mo_field field;
+    while (line && line[strspn(line, trailing)] != '\0' && mo_field_next(&line, separator, &field))
+        if (separator == ',')
+            take_words(&so_far, field, x, dimension);
+        else
+            take_field(&so_far, field, separator, x, dimension);
+    return so_far;
+}
+
+static bool is_point(reading line, size_t dimension)
+{
+    return line.fields == dimension && line.numbers == dimension;
+}
+
+/* Commas separate numbers unless semicolons do, or only decimal commas give the right count. */
+static reading read_best_way(const char *line, double *x, size_t dimension)
+{
+    if (strpbrk(line, ";|"))
+        return read_line(line, strchr(line, ';') ? ';' : '|', x, dimension);
+    reading by_commas = read_line(line, ',', x, dimension);
+    if (is_point(by_commas, dimension) || dimension == 1)
+        return by_commas;
+    reading by_blanks = read_line(line, ' ', x, dimension);
+    return is_point(by_blanks, dimension) ? by_blanks : by_commas;
+}
+
+/* A first point with one mistyped number must be an error, not a title. */
+static bool is_title(reading line, size_t dimension)
+{
+    return line.numbers == 0 || (!line.opens_with_number && line.fields != dimension) ||
+           (!line.opens_with_number && 2 * line.numbers < line.fields);
+}
+
+mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
+{
+    mo_lines *lines = &points->lines;
+    for (;;) {
+        mo_status status = mo_lines_next(lines, error);
+        if (status != MO_OK)
+            return status;
+        if (!lines->text && points->count == 0 && points->title_line)
+            return MO_FAIL(error, MO_ERROR_INPUT, "%s, line %zu: expected a point of %zu numbers",
+                           lines->name, points->title_line, points->dimension);
+        if (!lines->text)
+            return MO_OK;
+        if (mo_row_is_empty(lines->text))
+            continue;
+
+        reading line = read_best_way(lines->text, x, points->dimension);
+        if (points->count == 0 && is_title(line, points->dimension)) {
+            if (!points->title_line)
+                points->title_line = lines->number;
+            continue;
+        }
+        if (line.bad.text)
+            return mo_lines_fail(lines, error, "expected a finite number, not '%.*s'",
+                                 mo_field_shown(line.bad), line.bad.text);
+        if (line.fields != points->dimension)
+            return mo_lines_fail(lines, error, "%zu number%s, but the problem's dimension is %zu",
+                                 line.fields, line.fields == 1 ? "" : "s", points->dimension);
+        if (line.doubtful.text)
+            return mo_lines_fail(lines, error,
+                                 "the comma in '%.*s' may be a decimal mark or may group "
+                                 "thousands; use a decimal point and no grouping",
+                                 mo_field_shown(line.doubtful), line.doubtful.text);
+        points->count++;
+        return MO_OK;
+    }
+}

@@ -1,0 +1,32 @@
+#include "core/base/system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+double mo_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* 0 where there is no limit. */
+static double container_limit(void)
+{
+    char line[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (!file)
+        return 0;
+    double limit = fgets(line, sizeof line, file) ? (double)strtoull(line, NULL, 10) : 0;
+    fclose(file);
+    return limit;
+}
+
+double mo_memory_limit(void)
+{
+    double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double container = container_limit();
+    return container > 0 && container < machine ? container : machine;
+}

@@ -1,0 +1,12 @@
+/* What the operating system knows: the time and the size of memory. */
+#ifndef MO_BASE_SYSTEM_H
+#define MO_BASE_SYSTEM_H
+
+/* Seconds from an arbitrary start, never going back. */
+double mo_clock(void);
+
+/* The bytes of memory that this process could fill. malloc promises more than that, and the
+ * process would be killed on touching it. */
+double mo_memory_limit(void);
+
+#endif

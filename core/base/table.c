@@ -1,0 +1,222 @@
+#include "core/base/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/error.h"
+#include "core/base/fields.h"
+#include "core/base/lines.h"
+
+/* Where each decimal mark was first seen; 0 if never. */
+typedef struct mark_lines {
+    size_t point, comma;
+} mark_lines;
+
+typedef struct reader {
+    mo_lines lines;
+    const char *const *columns;
+    size_t count;
+
+    char separator;
+    size_t width;      /* fields in the header */
+    size_t *positions; /* of the wanted columns in it */
+
+    mo_table table;
+    size_t capacity;      /* in rows */
+    char *doubtful_marks; /* for each cell, the mark that may group thousands, or 0 */
+    mark_lines certain, doubtful;
+} reader;
+
+/* How many of the wanted columns the line names; one named twice is put in *repeated. */
+static size_t match_header(reader *in, char separator, const char **repeated)
+{
+    size_t found = 0;
+    const char *cursor = in->lines.text + strspn(in->lines.text, "#");
+    for (size_t c = 0; c < in->count; c++)
+        in->positions[c] = SIZE_MAX;
+    mo_field field;
+    for (in->width = 0; mo_field_next(&cursor, separator, &field); in->width++)
+        for (size_t c = 0; c < in->count; c++) {
+            if (!mo_field_is_name(field, in->columns[c]))
+                continue;
+            if (in->positions[c] == SIZE_MAX)
+                found++;
+            else
+                *repeated = in->columns[c];
+            in->positions[c] = in->width;
+        }
+    return found;
+}
+
+/* The separator under which the line names every column, or 0. */
+static char header_separator(reader *in, const char **repeated)
+{
+    for (const char *separator = ",;\t| "; *separator; separator++) {
+        *repeated = NULL;
+        if (match_header(in, *separator, repeated) == in->count)
+            return *separator;
+    }
+    return '\0';
+}
+
+static bool starts_with_number(const char *line)
+{
+    line += strspn(line, " \t\"+-.");
+    return *line >= '0' && *line <= '9';
+}
+
+static mo_status missing_header(const reader *in, mo_error *error)
+{
+    mo_error_format(error, "%s has no header line that names the column%s", in->lines.name,
+                    in->count > 1 ? "s" : "");
+    for (size_t c = 0; c < in->count; c++)
+        mo_error_append(error, "%s '%s'", c ? "," : "", in->columns[c]);
+    return MO_ERROR_INPUT;
+}
+
+static mo_status next_row(reader *in, mo_error *error)
+{
+    mo_status status = mo_lines_next(&in->lines, error);
+    while (status == MO_OK && in->lines.text && mo_row_is_empty(in->lines.text))
+        status = mo_lines_next(&in->lines, error);
+    return status;
+}
+
+/* Leaves the first row after the header as the current line. */
+static mo_status read_header(reader *in, mo_error *error)
+{
+    mo_status status = mo_lines_next(&in->lines, error);
+    while (status == MO_OK) {
+        size_t line = in->lines.number;
+        if (!in->lines.text || line > MO_TABLE_MOST_TITLE_LINES + 1)
+            return missing_header(in, error);
+        const char *repeated = NULL;
+        in->separator = header_separator(in, &repeated);
+        if (!in->separator) {
+            status = mo_lines_next(&in->lines, error);
+            continue;
+        }
+        /* A title or comment such as "y against x" names the columns too, but no numbers follow. */
+        bool may_be_title = in->separator == ' ' || in->lines.text[0] == '#';
+        status = next_row(in, error);
+        if (status != MO_OK || (may_be_title && in->lines.text && !starts_with_number(in->lines.text)))
+            continue;
+        if (repeated)
+            return MO_FAIL(error, MO_ERROR_INPUT,
+                           "%s, line %zu: two columns are named '%s'; rename one", in->lines.name,
+                           line, repeated);
+        break;
+    }
+    return status;
+}
+
+static mo_status add_row(reader *in, mo_error *error)
+{
+    if ((in->table.rows + 1) * in->count > MO_TABLE_MOST_CELLS)
+        return mo_lines_fail(&in->lines, error, "the table passes the limit of %zu numbers",
+                             MO_TABLE_MOST_CELLS);
+    if (in->table.rows == in->capacity) {
+        in->capacity = in->capacity ? 2 * in->capacity : 64;
+        double *cells = realloc(in->table.cells, in->capacity * in->count * sizeof *cells);
+        if (!cells)
+            return MO_OUT_OF_MEMORY(error);
+        in->table.cells = cells;
+        char *marks = realloc(in->doubtful_marks, in->capacity * in->count);
+        if (!marks)
+            return MO_OUT_OF_MEMORY(error);
+        in->doubtful_marks = marks;
+    }
+    in->table.rows++;
+    return MO_OK;
+}
+
+static mo_status read_cell(reader *in, size_t column, mo_field field, mo_error *error)
+{
+    mo_spelt_number number;
+    if (field.length == 0)
+        return mo_lines_fail(&in->lines, error, "'%s' is empty; give a number or delete the row",
+                             in->columns[column]);
+    if (!mo_field_number(field, &number))
+        return mo_lines_fail(&in->lines, error, "'%s' must be a finite number, not '%.*s'",
+                             in->columns[column], mo_field_shown(field), field.text);
+
+    mark_lines *seen = number.ambiguous ? &in->doubtful : &in->certain;
+    size_t *line = number.decimal_mark == '.' ? &seen->point : &seen->comma;
+    if (number.decimal_mark && *line == 0)
+        *line = in->lines.number;
+    size_t cell = (in->table.rows - 1) * in->count + column;
+    in->table.cells[cell] = number.value;
+    in->doubtful_marks[cell] = (char)(number.ambiguous ? number.decimal_mark : '\0');
+    return MO_OK;
+}
+
+static mo_status read_row(reader *in, mo_error *error)
+{
+    mo_status status = add_row(in, error);
+    const char *cursor = in->lines.text;
+    size_t position = 0;
+    for (mo_field field; status == MO_OK && mo_field_next(&cursor, in->separator, &field);
+         position++) {
+        if (position >= in->width && field.length > 0)
+            return mo_lines_fail(&in->lines, error, "more fields than the header's %zu%s", in->width,
+                                 in->separator == ',' ? "; quote numbers that hold a comma" : "");
+        for (size_t c = 0; c < in->count && status == MO_OK; c++)
+            if (in->positions[c] == position)
+                status = read_cell(in, c, field, error);
+    }
+    for (size_t c = 0; c < in->count && status == MO_OK; c++)
+        if (in->positions[c] >= position)
+            return mo_lines_fail(&in->lines, error, "the row ends before the column '%s'",
+                                 in->columns[c]);
+    return status;
+}
+
+/* Whether 1,234 is above a thousand depends on the rest of the file. */
+static mo_status settle_marks(reader *in, mo_error *error)
+{
+    if (in->certain.point && in->certain.comma)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s has a decimal point on line %zu and a decimal comma on line %zu; use one",
+                       in->lines.name, in->certain.point, in->certain.comma);
+    bool decided = in->certain.point || in->certain.comma;
+    bool comma_suggested = in->separator == ';' && !in->doubtful.point;
+    if (!decided && in->doubtful.comma && !comma_suggested)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s, line %zu: a comma may be a decimal mark or may group thousands; "
+                       "save the numbers with a decimal point and no grouping",
+                       in->lines.name, in->doubtful.comma);
+    for (size_t cell = 0; decided && cell < in->table.rows * in->count; cell++)
+        if (in->doubtful_marks[cell] == (in->certain.point ? ',' : '.'))
+            in->table.cells[cell] = round(in->table.cells[cell] * 1000);
+    return MO_OK;
+}
+
+mo_status mo_table_read(FILE *file, const char *name, const char *const *columns, size_t count,
+                        mo_table *table, mo_error *error)
+{
+    *table = (mo_table){0};
+    if (count == 0)
+        return MO_FAIL(error, MO_ERROR_INPUT, "no column of %s was asked for", name);
+    reader in = {.lines = {.file = file, .name = name}, .columns = columns, .count = count};
+    in.positions = calloc(count, sizeof *in.positions);
+    mo_status status = in.positions ? read_header(&in, error) : MO_OUT_OF_MEMORY(error);
+    while (status == MO_OK && in.lines.text) {
+        status = read_row(&in, error);
+        if (status == MO_OK)
+            status = next_row(&in, error);
+    }
+    if (status == MO_OK && in.table.rows == 0)
+        status = MO_FAIL(error, MO_ERROR_INPUT, "%s has a header but no rows", name);
+    if (status == MO_OK)
+        status = settle_marks(&in, error);
+
+    if (status == MO_OK)
+        *table = in.table;
+    else
+        free(in.table.cells);
+    free(in.doubtful_marks);
+    free(in.positions);
+    mo_lines_release(&in.lines);
+    return status;
+}

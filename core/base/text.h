@@ -1,0 +1,14 @@
+/* Users' text, made safe for the place where it is written. */
+#ifndef MO_BASE_TEXT_H
+#define MO_BASE_TEXT_H
+
+#include <stdio.h>
+
+/* A copy with '?' for each byte that is not valid UTF-8, or NULL. The caller frees it. */
+char *mo_text_as_utf8(const char *text);
+/* Writes it as XML character data or an attribute's value. */
+void mo_text_write_xml(FILE *file, const char *text);
+/* Writes it as one word for a POSIX shell, quoted only if it must be. */
+void mo_text_write_shell(FILE *file, const char *text);
+
+#endif

@@ -1,0 +1,185 @@
+/* Cheap points are split evenly, so that a thread meets the same rows in each generation and has
+ * them in its cache. Slow ones are handed out in order to whichever thread is free, so that uneven
+ * costs balance, and what is finished at an interruption is a run of points from the first. */
+#include "core/crew.h"
+
+#include <omp.h>
+
+#include "core/base/system.h"
+
+#define SLOW_POINT_SECONDS 20e-6
+#define SLOW_BATCH_SECONDS 50e-3
+#define HANDOUT_SECONDS 100e-6 /* of work in a stretch that is handed out */
+
+enum { COORDINATES_IN_CACHE = 1024 };
+
+typedef struct shift {
+    mo_crew *crew;
+    const mo_job *job;
+    size_t handout;   /* points in a stretch; 0 to split evenly */
+    size_t next;      /* the first row that no thread has taken */
+    size_t failed_at; /* the lowest row with an error, or the job's count */
+    const mo_caller *culprit;
+} shift;
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+mo_crew mo_crew_create(mo_backend *backend, const mo_objective *objective, const int32_t *cancel,
+                       pthread_mutex_t *lock)
+{
+    size_t threads = (size_t)backend->pace.most;
+    size_t tiles = COORDINATES_IN_CACHE / MO_TILE / objective->shape.dimension;
+    mo_crew crew = {.backend = backend,
+                    .cancel = cancel,
+                    .least_stretch = objective->flags & MO_PLUGIN_LANEWISE ? MO_TILE : 1,
+                    .cached_stretch = MO_TILE * (tiles ? tiles : 1),
+                    .lock = lock};
+    crew.callers = (mo_caller **)mo_arena_host_array(&backend->arena, "callers", threads, sizeof(mo_caller *));
+    for (uint32_t k = 0; crew.callers && k < threads; k++)
+        crew.callers[k] = mo_caller_create(&backend->arena, objective, k, backend->simd, cancel);
+    return crew;
+}
+
+static void write_rows(const mo_job *job, size_t first, size_t last)
+{
+    if (!job->write_rows || first >= last)
+        return;
+    mo_span span = job->span;
+    span.first = first;
+    span.last = last;
+    job->write_rows(job->state, &span);
+}
+
+/* Returns the row after the last that has a value. */
+static size_t evaluate(shift *work, mo_caller *caller, size_t first, size_t last)
+{
+    const mo_job *job = work->job;
+    write_rows(job, first, last);
+    size_t end = first + mo_caller_evaluate(caller, job->rows + first * job->stride, job->stride,
+                                            last - first, job->first_evaluation + first,
+                                            job->values + first);
+    if (end < last) {
+        pthread_mutex_lock(work->crew->lock);
+        if (end < work->failed_at) {
+            __atomic_store_n(&work->failed_at, end, __ATOMIC_RELAXED);
+            work->culprit = caller;
+        }
+        pthread_mutex_unlock(work->crew->lock);
+    }
+    return end;
+}
+
+static void take_even_share(shift *work, size_t member, size_t team)
+{
+    size_t unit = work->crew->least_stretch;
+    size_t count = work->job->count;
+    size_t units = (count - work->next + unit - 1) / unit;
+    size_t first = work->next + units * member / team * unit;
+    size_t last = smaller(work->next + units * (member + 1) / team * unit, count);
+    while (first < last) {
+        size_t end = smaller(first + work->crew->cached_stretch, last);
+        if (evaluate(work, work->crew->callers[member], first, end) < end) {
+            write_rows(work->job, end, last);
+            return;
+        }
+        first = end;
+    }
+}
+
+static void publish(mo_crew *crew, const mo_job *job, size_t first, size_t last)
+{
+    mo_interim *interim = &crew->interim;
+    pthread_mutex_lock(crew->lock);
+    for (size_t i = first; i < last; i++) {
+        mo_entry entry = {mo_score_of(job->values[i]), job->first_evaluation + i};
+        interim->evaluations++;
+        if (mo_score_is_failed(entry.score)) {
+            interim->failed++;
+        } else if (!interim->best_point || mo_entry_beats(entry, interim->best)) {
+            interim->best = entry;
+            interim->best_point = job->rows + i * job->stride;
+        }
+    }
+    pthread_mutex_unlock(crew->lock);
+}
+
+static bool is_cancelled(const mo_crew *crew)
+{
+    return __atomic_load_n(crew->cancel, __ATOMIC_RELAXED) != 0;
+}
+
+static bool may_go_on(const shift *work)
+{
+    return __atomic_load_n(&work->failed_at, __ATOMIC_RELAXED) == work->job->count &&
+           !is_cancelled(work->crew) && mo_clock() < work->job->deadline;
+}
+
+/* False if no rows were left. */
+static bool take_stretch(shift *work, size_t member, size_t length)
+{
+    size_t first = __atomic_fetch_add(&work->next, length, __ATOMIC_RELAXED);
+    if (first >= work->job->count)
+        return false;
+    size_t last = smaller(first + length, work->job->count);
+    publish(work->crew, work->job, first, evaluate(work, work->crew->callers[member], first, last));
+    return true;
+}
+
+static void take_part(shift *work, size_t member, size_t team)
+{
+    if (work->handout == 0)
+        take_even_share(work, member, team);
+    else
+        while (may_go_on(work) && take_stretch(work, member, work->handout))
+            continue;
+}
+
+/* Before anything is known, the first points are timed alone. */
+static void probe(shift *work)
+{
+    double started = mo_clock();
+    take_stretch(work, 0, work->crew->least_stretch);
+    work->next = smaller(work->next, work->job->count);
+    mo_pace_probe(&work->crew->backend->pace, work->next, mo_clock() - started,
+                  work->job->count - work->next);
+}
+
+static size_t handout_length(const mo_crew *crew, size_t count, bool unproven)
+{
+    double point_seconds = crew->backend->pace.point_seconds;
+    if (!unproven && point_seconds < SLOW_POINT_SECONDS &&
+        point_seconds * (double)count < SLOW_BATCH_SECONDS)
+        return 0;
+    double points = mo_min(HANDOUT_SECONDS / point_seconds, (double)crew->cached_stretch);
+    size_t units = unproven ? 1 : (size_t)points / crew->least_stretch;
+    return crew->least_stretch * (units ? units : 1);
+}
+
+mo_status mo_crew_run(mo_crew *crew, const mo_job *job, size_t *done, mo_error *error)
+{
+    shift work = {.crew = crew, .job = job, .failed_at = job->count};
+    /* One cheap point says little of the next, so all of the first batch is handed out. */
+    bool unproven = crew->backend->pace.point_seconds == 0;
+    if (unproven)
+        probe(&work);
+    work.handout = handout_length(crew, job->count, unproven);
+
+    int threads = crew->backend->pace.threads;
+    if (threads == 1) {
+        take_part(&work, 0, 1);
+    } else {
+#pragma omp parallel num_threads(threads)
+        take_part(&work, (size_t)omp_get_thread_num(), (size_t)omp_get_num_threads());
+    }
+
+    size_t taken = work.handout ? smaller(work.next, job->count) : job->count;
+    if (job->write_rows)
+        write_rows(job, taken, job->span.last);
+    *done = smaller(taken, work.failed_at);
+    if (!work.culprit || is_cancelled(crew))
+        return MO_OK;
+    return mo_caller_explain(work.culprit, job->first_evaluation + work.failed_at, error);
+}

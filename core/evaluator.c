@@ -1,0 +1,171 @@
+#include "core/evaluator.h"
+
+#include "core/kernels/transpose.h"
+
+static bool is_lanewise(const mo_evaluator *evaluator)
+{
+    return evaluator->objective->flags & MO_PLUGIN_LANEWISE;
+}
+
+static void allocate_rows(mo_evaluator *evaluator, bool on_host_too)
+{
+    mo_arena *arena = &evaluator->backend->arena;
+    size_t row_bytes = evaluator->objective->shape.dimension * sizeof(double);
+    if (!evaluator->device_rows)
+        evaluator->device_rows = mo_arena_array(arena, "rows", evaluator->capacity, row_bytes);
+    if (on_host_too && !evaluator->host_rows)
+        evaluator->host_rows = mo_arena_host_array(arena, "rows", evaluator->capacity, row_bytes);
+}
+
+mo_evaluator mo_evaluator_create(mo_backend *backend, const mo_objective *objective,
+                                 size_t capacity, const int32_t *cancel, pthread_mutex_t *lock)
+{
+    mo_arena *arena = &backend->arena;
+    const mo_shape *shape = &objective->shape;
+    mo_evaluator evaluator = {.backend = backend, .objective = objective, .capacity = capacity};
+    evaluator.crew = mo_crew_create(backend, objective, cancel, lock);
+    evaluator.values = mo_arena_array(arena, "values", capacity, sizeof(double));
+    evaluator.host_values = evaluator.values;
+    if (backend->device == MO_NO_DEVICE)
+        return evaluator;
+
+    evaluator.host_values = mo_arena_host_array(arena, "values", capacity, sizeof(double));
+    if (!backend->device_code.evaluate || !is_lanewise(&evaluator))
+        allocate_rows(&evaluator, !backend->device_code.evaluate);
+    if (backend->device_code.evaluate) {
+        size_t points = mo_backend_stride(backend, capacity, shape->dimension);
+        evaluator.device_scratch =
+            mo_arena_array(arena, "scratch", shape->scratch, points * sizeof(double));
+        evaluator.device_data = mo_arena_copy(arena, "data", shape->data, shape->data_size);
+    }
+    return evaluator;
+}
+
+static mo_span whole_proposal(const mo_evaluator *evaluator, const mo_portion *portion)
+{
+    mo_span span = {.last = portion->proposal->count,
+                    .end = evaluator->objective->shape.dimension,
+                    .now = portion->now};
+    span.now.turn = portion->proposal->turn;
+    return span;
+}
+
+static void write_proposal(const mo_evaluator *evaluator, const mo_portion *portion)
+{
+    mo_span span = whole_proposal(evaluator, portion);
+    if (!portion->written)
+        mo_backend_launch(evaluator->backend, portion->proposal->kernel, portion->proposal->state,
+                          span, span.end);
+}
+
+static mo_matrix points_of(const mo_evaluator *evaluator, const mo_portion *portion)
+{
+    return mo_backend_points_from(evaluator->backend, portion->proposal->points, portion->first);
+}
+
+static mo_matrix rows_on_device(const mo_evaluator *evaluator, const mo_portion *portion)
+{
+    size_t dimension = evaluator->objective->shape.dimension;
+#ifdef MO_OFFLOAD_TAG
+    if (evaluator->device_rows)
+        mo_make_rows_device(points_of(evaluator, portion), portion->count, dimension,
+                            evaluator->device_rows, evaluator->backend->device);
+#else
+    (void)portion;
+#endif
+    return (mo_matrix){evaluator->device_rows, dimension};
+}
+
+static mo_matrix rows_on_host(mo_evaluator *evaluator, const mo_portion *portion)
+{
+    if (evaluator->backend->device == MO_NO_DEVICE)
+        return points_of(evaluator, portion);
+    allocate_rows(evaluator, true);
+    mo_matrix rows = rows_on_device(evaluator, portion);
+    mo_arena_read(&evaluator->backend->arena, evaluator->host_rows, rows.data,
+                  portion->count * rows.stride * sizeof(double));
+    return (mo_matrix){evaluator->host_rows, rows.stride};
+}
+
+static mo_batch batch_of_rows(const mo_evaluator *evaluator, const mo_portion *portion,
+                              mo_matrix rows, double *values)
+{
+    mo_batch batch = evaluator->crew.callers[0]->batch;
+    batch.count = portion->count;
+    batch.x = rows.data;
+    batch.point_stride = rows.stride;
+    batch.coordinate_stride = 1;
+    batch.values = values;
+    batch.first_evaluation = portion->first_evaluation;
+    return batch;
+}
+
+static mo_status run_on_device(mo_evaluator *evaluator, const mo_portion *portion, size_t *done,
+                               mo_error *error)
+{
+    write_proposal(evaluator, portion);
+    bool lanewise = is_lanewise(evaluator);
+    mo_matrix points = lanewise ? points_of(evaluator, portion) : rows_on_device(evaluator, portion);
+    mo_batch batch = batch_of_rows(evaluator, portion, points, evaluator->values);
+    if (lanewise) {
+        batch.point_stride = 1;
+        batch.coordinate_stride = points.stride;
+    }
+    batch.data = evaluator->device_data;
+    batch.scratch = evaluator->device_scratch;
+    batch.device = evaluator->backend->device;
+
+    mo_caller *caller = evaluator->crew.callers[0];
+    caller->failed_at = 0;
+    *done = portion->count;
+    if (evaluator->backend->device_code.evaluate(evaluator->objective->self, &batch) == 0)
+        return MO_OK;
+    *done = caller->failed_at < portion->count ? caller->failed_at : 0;
+    return mo_caller_explain(caller, portion->first_evaluation + *done, error);
+}
+
+mo_status mo_evaluator_run(mo_evaluator *evaluator, const mo_portion *portion, double deadline,
+                           size_t *done, mo_error *error)
+{
+    mo_backend *backend = evaluator->backend;
+    if (backend->device_code.evaluate)
+        return run_on_device(evaluator, portion, done, error);
+
+    mo_job job = {.count = portion->count,
+                  .values = evaluator->host_values,
+                  .first_evaluation = portion->first_evaluation,
+                  .deadline = deadline};
+    if (backend->device == MO_NO_DEVICE && !portion->written) {
+        job.write_rows = portion->proposal->kernel->on_cpu[backend->kernel_simd];
+        job.state = portion->proposal->state;
+        job.span = whole_proposal(evaluator, portion);
+    } else {
+        write_proposal(evaluator, portion);
+    }
+    mo_matrix rows = rows_on_host(evaluator, portion);
+    job.rows = rows.data;
+    job.stride = rows.stride;
+    *done = 0;
+    mo_status status = mo_arena_check(&backend->arena, error);
+    if (status == MO_OK)
+        status = mo_crew_run(&evaluator->crew, &job, done, error);
+    mo_evaluator_take_back(evaluator, *done);
+    return status;
+}
+
+mo_batch mo_evaluator_lend(mo_evaluator *evaluator, const mo_portion *portion)
+{
+    write_proposal(evaluator, portion);
+    for (size_t i = 0; i < portion->count; i++)
+        evaluator->host_values[i] = __builtin_nan("");
+    mo_batch batch =
+        batch_of_rows(evaluator, portion, rows_on_host(evaluator, portion), evaluator->host_values);
+    batch.scratch = NULL;
+    return batch;
+}
+
+void mo_evaluator_take_back(mo_evaluator *evaluator, size_t count)
+{
+    mo_arena_write(&evaluator->backend->arena, evaluator->values, evaluator->host_values,
+                   count * sizeof(double));
+}

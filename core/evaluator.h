@@ -1,0 +1,42 @@
+/* From a proposal to its values, wherever the points and the objective each are. */
+#ifndef MO_EVALUATOR_H
+#define MO_EVALUATOR_H
+
+#include "core/crew.h"
+#include "core/search.h"
+
+/* The part of a proposal that is evaluated next: the budget may cut a batch, and a larger budget
+ * later takes the rest. */
+typedef struct mo_portion {
+    const mo_proposal *proposal;
+    mo_moment now;
+    bool written; /* whether the proposal's kernel has run */
+    size_t first, count;
+    uint64_t first_evaluation;
+} mo_portion;
+
+typedef struct mo_evaluator {
+    mo_backend *backend;
+    const mo_objective *objective;
+    size_t capacity;
+    mo_crew crew;
+    double *values;      /* of the latest portion, where the kernels run */
+    double *host_values; /* the same array on the CPU */
+    /* With a device only: */
+    double *device_rows, *host_rows, *device_scratch;
+    const void *device_data;
+} mo_evaluator;
+
+/* `lock` guards crew.interim. The caller checks the back end's arena. */
+mo_evaluator mo_evaluator_create(mo_backend *backend, const mo_objective *objective,
+                                 size_t capacity, const int32_t *cancel, pthread_mutex_t *lock);
+
+/* Writes the whole proposal if need be, and fills `values` for the portion's first *done points. */
+mo_status mo_evaluator_run(mo_evaluator *evaluator, const mo_portion *portion, double deadline,
+                           size_t *done, mo_error *error);
+
+/* For a caller that evaluates: the portion as rows on the host, and then its values back. */
+mo_batch mo_evaluator_lend(mo_evaluator *evaluator, const mo_portion *portion);
+void mo_evaluator_take_back(mo_evaluator *evaluator, size_t count);
+
+#endif

@@ -1,0 +1,38 @@
+/* The states of the kernels that several algorithms share. search.h says what each does. */
+#ifndef MO_KERNELS_STATES_H
+#define MO_KERNELS_STATES_H
+
+#include "core/kernel.h"
+
+typedef struct mo_scatter_state {
+    mo_frame frame;
+    uint64_t key;
+    mo_matrix points;
+} mo_scatter_state;
+
+typedef struct mo_columns_state {
+    mo_matrix points[2]; /* chosen by the turn */
+    size_t rows, blocks;
+    mo_matrix partial[2]; /* a row for each block: its sum, or its least and greatest */
+    double *result[2];
+} mo_columns_state;
+
+/* One round of a shortlist: `lists` items share the inputs, and each keeps the best `length`. */
+typedef struct mo_shortlist_round {
+    size_t lists;
+    mo_entry *kept;
+} mo_shortlist_round;
+
+enum { MO_SHORTLIST_MOST_ROUNDS = 12 };
+
+typedef struct mo_shortlist_state {
+    const mo_score *scores;
+    size_t length, rounds;
+    size_t counts[2]; /* of the scores: the first time, and later */
+    mo_shortlist_round round[MO_SHORTLIST_MOST_ROUNDS];
+} mo_shortlist_state;
+
+/* In a shortlist's turn, beside the number of the round. */
+#define MO_SHORTLIST_AGAIN 0x100U
+
+#endif

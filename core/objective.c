@@ -1,0 +1,153 @@
+#include "core/objective.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/error.h"
+#include "core/base/number.h"
+#include "core/kernels/transpose.h"
+
+/* A NaN that no arithmetic yields. It fails a point that the objective skips, and shows how far
+ * one got that gives up without saying where. */
+#define UNFILLED_BITS 0x7ff8756e66696c6cULL
+
+static const char *fault_of_bounds(double lower, double upper)
+{
+    if (!isfinite(lower) || !isfinite(upper))
+        return "both must be finite";
+    if (lower > upper)
+        return "the lower must not be above the upper";
+    return isfinite(upper - lower) ? NULL : "the distance between them overflows; narrow them";
+}
+
+mo_status mo_objective_check(const mo_objective *objective, mo_error *error)
+{
+    const mo_shape *shape = &objective->shape;
+    if (shape->dimension < 1 || shape->dimension > MO_DIMENSION_MOST)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s has %zu variables; there must be 1 to %d",
+                       objective->name, shape->dimension, MO_DIMENSION_MOST);
+    if (!shape->lower || !shape->upper)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s gave no bounds; set shape->lower and shape->upper",
+                       objective->name);
+    for (size_t j = 0; j < shape->dimension; j++) {
+        const char *fault = fault_of_bounds(shape->lower[j], shape->upper[j]);
+        if (!fault)
+            continue;
+        char numbered[32];
+        snprintf(numbered, sizeof numbered, "x%zu", j + 1);
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s: variable %s has the bounds %s and %s; %s",
+                       objective->name, shape->names && shape->names[j] ? shape->names[j] : numbered,
+                       mo_number_exact(shape->lower[j]).text, mo_number_exact(shape->upper[j]).text,
+                       fault);
+    }
+    return MO_OK;
+}
+
+MO_PRINTF(3, 4)
+static int32_t note_failure(const mo_batch *batch, size_t point, const char *format, ...)
+{
+    mo_caller *caller = batch->host_context;
+    va_list arguments;
+    va_start(arguments, format);
+    mo_error_vformat(&caller->failure, format, arguments);
+    va_end(arguments);
+    caller->failed_at = point;
+    return 1;
+}
+
+mo_caller *mo_caller_create(mo_arena *arena, const mo_objective *objective, uint32_t worker,
+                            uint32_t simd, const int32_t *cancel)
+{
+    const mo_shape *shape = &objective->shape;
+    bool lanewise = objective->flags & MO_PLUGIN_LANEWISE;
+    size_t tile_bytes = MO_TILE * sizeof(double);
+    double *tile = mo_arena_host_array(arena, "tile", lanewise ? shape->dimension : 0, tile_bytes);
+    double *scratch = mo_arena_host_array(arena, "scratch", shape->scratch, tile_bytes);
+    mo_caller *caller = mo_arena_host_array(arena, "caller", 1, sizeof *caller);
+    if (!caller)
+        return NULL;
+    caller->objective = objective;
+    caller->tile = tile;
+    caller->batch = (mo_batch){.size = sizeof(mo_batch),
+                               .element_type = MO_ELEMENT_DOUBLE,
+                               .dimension = shape->dimension,
+                               .objectives = 1,
+                               .data = shape->data,
+                               .scratch = scratch,
+                               .worker = worker,
+                               .simd = simd,
+                               .device = MO_NO_DEVICE,
+                               .cancel = cancel,
+                               .fail = note_failure,
+                               .host_context = caller};
+    return caller;
+}
+
+/* Returns how many points of the caller's batch were evaluated before an error. */
+static size_t call(mo_caller *caller)
+{
+    const mo_batch *batch = &caller->batch;
+    for (size_t i = 0; i < batch->count; i++)
+        batch->values[i] = mo_from_bits(UNFILLED_BITS);
+    caller->failed_at = SIZE_MAX;
+    caller->failure.message[0] = '\0';
+    if (caller->objective->evaluate(caller->objective->self, batch) == 0)
+        return batch->count;
+    if (caller->failed_at != SIZE_MAX)
+        return caller->failed_at < batch->count ? caller->failed_at : batch->count - 1;
+    size_t filled = 0;
+    while (filled + 1 < batch->count && mo_bits(batch->values[filled]) != UNFILLED_BITS)
+        filled++;
+    return filled;
+}
+
+static size_t call_on_tile(mo_caller *caller, const double *rows, size_t stride, double *values)
+{
+    static mo_tile_code *const make_tile[] = {MO_CPU_VARIANTS(mo_make_tile)};
+    mo_batch *batch = &caller->batch;
+    make_tile[batch->simd](rows, stride, batch->count, batch->dimension, caller->tile);
+    batch->x = caller->tile;
+    batch->point_stride = 1;
+    batch->coordinate_stride = MO_TILE;
+    batch->values = batch->count == MO_TILE ? values : caller->padded_values;
+    size_t done = call(caller);
+    if (batch->values != values)
+        memcpy(values, batch->values, done * sizeof *values);
+    return done;
+}
+
+static size_t call_on_rows(mo_caller *caller, const double *rows, size_t stride, double *values)
+{
+    caller->batch.x = rows;
+    caller->batch.point_stride = stride;
+    caller->batch.coordinate_stride = 1;
+    caller->batch.values = values;
+    return call(caller);
+}
+
+size_t mo_caller_evaluate(mo_caller *caller, const double *rows, size_t stride, size_t count,
+                          uint64_t first_evaluation, double *values)
+{
+    bool lanewise = caller->objective->flags & MO_PLUGIN_LANEWISE;
+    size_t most = lanewise || caller->objective->shape.scratch ? MO_TILE : count;
+    for (size_t first = 0; first < count; first += most) {
+        size_t part = count - first < most ? count - first : most;
+        caller->batch.count = part;
+        caller->batch.first_evaluation = first_evaluation + first;
+        const double *x = rows + first * stride;
+        size_t done = lanewise ? call_on_tile(caller, x, stride, values + first)
+                               : call_on_rows(caller, x, stride, values + first);
+        if (done < part)
+            return first + done;
+    }
+    return count;
+}
+
+mo_status mo_caller_explain(const mo_caller *caller, uint64_t evaluation, mo_error *error)
+{
+    const char *message = caller->failure.message;
+    return MO_FAIL(error, MO_ERROR_OBJECTIVE, "%s failed at evaluation %llu: %s",
+                   caller->objective->name, (unsigned long long)evaluation,
+                   *message ? message : "it gave no reason");
+}

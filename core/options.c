@@ -1,0 +1,66 @@
+#include "core/options.h"
+
+#include <math.h>
+
+#include "core/base/names.h"
+#include "core/base/number.h"
+#include "core/base/settings.h"
+
+#define DEFAULT_EVALS_PER_VARIABLE 1e4
+/* A target alone may be out of reach, so the run still ends after this many default budgets. */
+#define BUDGETS_FOR_A_TARGET 100
+
+const mo_parameter mo_option_table[] = {
+    {"evals", MO_TYPE_INTEGER, MO_PARAMETER_OPTIONAL, NULL, 1, MO_INTEGER_MOST, NULL,
+     "the most evaluations"},
+    {"time", MO_TYPE_REAL, MO_PARAMETER_OPTIONAL, NULL, 1e-9, INFINITY, NULL, "the most seconds"},
+    {"target", MO_TYPE_REAL, MO_PARAMETER_OPTIONAL, NULL, 0, 0, NULL, "a value that is good enough"},
+    {"stall", MO_TYPE_INTEGER, MO_PARAMETER_OPTIONAL, NULL, 1, MO_INTEGER_MOST, NULL,
+     "the most evaluations without a new best"},
+    {"horizon", MO_TYPE_INTEGER, MO_PARAMETER_OPTIONAL, NULL, 1, MO_INTEGER_MOST, NULL,
+     "the evaluations over which schedules run"},
+    {"threads", MO_TYPE_INTEGER, MO_PARAMETER_OPTIONAL, NULL, 1, MO_THREADS_MOST, NULL, "threads to use"},
+    {"device", MO_TYPE_TEXT, 0, "auto", 0, 0, NULL, "auto, cpu, gpu or a device's number"},
+    {"simd", MO_TYPE_CHOICE, 0, "auto", 0, 0, "auto|baseline|avx2|avx512", "the instruction set"},
+    {0},
+};
+
+bool mo_option_is_stop_rule(const char *name)
+{
+    return mo_names_match(name, "evals") || mo_names_match(name, "time") ||
+           mo_names_match(name, "target") || mo_names_match(name, "stall");
+}
+
+static mo_status set_number(mo_settings *options, const char *name, double value, mo_error *error)
+{
+    return mo_settings_set(options, name, mo_number_exact(value).text, error);
+}
+
+mo_status mo_options_complete(mo_settings *options, size_t dimension, mo_error *error)
+{
+    double usual = DEFAULT_EVALS_PER_VARIABLE * (double)dimension;
+    bool budgeted = mo_settings_given(options, "evals");
+    bool timed = mo_settings_given(options, "time");
+    mo_status status = MO_OK;
+    if (!mo_settings_given(options, "horizon") && (budgeted || !timed))
+        status = set_number(options, "horizon",
+                            budgeted ? mo_settings_number(options, "evals") : usual, error);
+    if (status != MO_OK || budgeted || timed || mo_settings_given(options, "stall"))
+        return status;
+    double budgets = mo_settings_given(options, "target") ? BUDGETS_FOR_A_TARGET : 1;
+    return set_number(options, "evals", budgets * usual, error);
+}
+
+static double number_or(const mo_settings *options, const char *name, double absent)
+{
+    return mo_settings_given(options, name) ? mo_settings_number(options, name) : absent;
+}
+
+mo_limits mo_options_limits(const mo_settings *options)
+{
+    return (mo_limits){.evals = (uint64_t)number_or(options, "evals", MO_INTEGER_MOST),
+                       .stall = (uint64_t)number_or(options, "stall", 2 * MO_INTEGER_MOST),
+                       .time = number_or(options, "time", INFINITY),
+                       .target = number_or(options, "target", -INFINITY),
+                       .horizon = (uint64_t)number_or(options, "horizon", 0)};
+}

@@ -1,0 +1,164 @@
+#include "core/search.h"
+
+#include <string.h>
+
+MO_IMPORT_KERNEL(mo_scatter_points);
+MO_IMPORT_KERNEL(mo_sum_blocks);
+MO_IMPORT_KERNEL(mo_finish_mean);
+MO_IMPORT_KERNEL(mo_range_blocks);
+MO_IMPORT_KERNEL(mo_finish_range);
+MO_IMPORT_KERNEL(mo_shortlist_best);
+
+/* These two fix the order of sums: changing them changes the bits. */
+enum { ROWS_PER_BLOCK = 64, MOST_BLOCKS = 1024 };
+enum { DEVICE_SCORES_PER_LIST = 128, DEVICE_LISTS_MERGED = 8 };
+
+static const mo_jump *share_jumps(mo_search *search)
+{
+    mo_jump jumps[MO_JUMP_LEVELS][MO_JUMPS_PER_LEVEL];
+    mo_jump unit = mo_jump_over(1, MO_STREAM_INCREMENT);
+    for (size_t level = 0; level < MO_JUMP_LEVELS; level++) {
+        mo_jump total = mo_jump_over(0, MO_STREAM_INCREMENT);
+        for (size_t digit = 0; digit < MO_JUMPS_PER_LEVEL; digit++) {
+            jumps[level][digit] = total;
+            total = mo_jump_join(total, unit);
+        }
+        unit = total;
+    }
+    return mo_arena_copy(&search->backend->arena, "jumps", jumps, sizeof jumps);
+}
+
+mo_search mo_search_create(mo_backend *backend, const mo_shape *shape, uint64_t seed)
+{
+    mo_search search = {.backend = backend, .seed = seed, .frame.dimension = shape->dimension};
+    mo_frame *frame = &search.frame;
+    frame->lower = mo_search_vector(&search, "lower bounds");
+    frame->upper = mo_search_vector(&search, "upper bounds");
+    frame->best = mo_search_vector(&search, "best point");
+    frame->jumps = share_jumps(&search);
+    frame->row_jump = mo_jump_over(shape->dimension, MO_STREAM_INCREMENT);
+    mo_arena_write(&backend->arena, frame->lower, shape->lower, shape->dimension * sizeof(double));
+    mo_arena_write(&backend->arena, frame->upper, shape->upper, shape->dimension * sizeof(double));
+    return search;
+}
+
+void *mo_search_array(mo_search *search, const char *name, size_t count, size_t item_size)
+{
+    return mo_arena_array(&search->backend->arena, name, count, item_size);
+}
+
+mo_matrix mo_search_matrix(mo_search *search, const char *name, size_t rows)
+{
+    size_t dimension = search->frame.dimension;
+    size_t stride = mo_backend_stride(search->backend, rows, dimension);
+    size_t lines = search->backend->device == MO_NO_DEVICE ? rows : dimension;
+    return (mo_matrix){mo_search_array(search, name, lines, stride * sizeof(double)), stride};
+}
+
+double *mo_search_vector(mo_search *search, const char *name)
+{
+    size_t length = mo_backend_padded(search->backend, search->frame.dimension);
+    return mo_search_array(search, name, length, sizeof(double));
+}
+
+const void *mo_search_share(mo_search *search, const void *state, size_t size)
+{
+    return mo_arena_copy(&search->backend->arena, "kernel state", state, size);
+}
+
+void *mo_search_keep(mo_search *search, const void *self, size_t size)
+{
+    void *kept = mo_arena_host_array(&search->backend->arena, "algorithm", 1, size);
+    return kept ? memcpy(kept, self, size) : NULL;
+}
+
+void mo_search_over_rows(const mo_search *search, const mo_kernel *kernel, const void *state,
+                         size_t count, mo_moment now)
+{
+    mo_span span = {.last = count, .end = search->frame.dimension, .now = now};
+    mo_backend_launch(search->backend, kernel, state, span, span.end);
+}
+
+void mo_search_over_items(const mo_search *search, const mo_kernel *kernel, const void *state,
+                          size_t count, mo_moment now)
+{
+    enum { WORK_AN_ITEM = 16 };
+    mo_span span = {.last = count, .end = 1, .now = now};
+    mo_backend_launch(search->backend, kernel, state, span, WORK_AN_ITEM);
+}
+
+mo_proposal mo_scatter_create(mo_search *search, mo_matrix points, size_t count, mo_score *scores)
+{
+    mo_scatter_state state = {search->frame, mo_key_for(search->seed, "scatter"), points};
+    return (mo_proposal){.kernel = &mo_scatter_points,
+                         .state = mo_search_share(search, &state, sizeof state),
+                         .points = points,
+                         .count = count,
+                         .scores = scores};
+}
+
+static size_t parts(size_t count, size_t part)
+{
+    return (count + part - 1) / part;
+}
+
+mo_columns mo_columns_create(mo_search *search, mo_matrix first, mo_matrix second, size_t rows)
+{
+    size_t blocks = parts(rows, ROWS_PER_BLOCK);
+    mo_columns_state state = {.points = {first, second},
+                              .rows = rows,
+                              .blocks = blocks < MOST_BLOCKS ? blocks : MOST_BLOCKS};
+    for (size_t k = 0; k < 2; k++) {
+        state.partial[k] = mo_search_matrix(search, "column blocks", state.blocks);
+        state.result[k] = mo_search_vector(search, "column summary");
+    }
+    return (mo_columns){mo_search_share(search, &state, sizeof state),
+                        rows,
+                        state.blocks,
+                        {state.result[0], state.result[1]}};
+}
+
+static void summarise(const mo_search *search, const mo_columns *columns, uint32_t which,
+                      const mo_kernel *over_blocks, const mo_kernel *finish)
+{
+    mo_span span = {.last = columns->blocks, .end = search->frame.dimension, .now.turn = which};
+    mo_backend_launch(search->backend, over_blocks, columns->state, span,
+                      span.end * (columns->rows / columns->blocks) / 4);
+    mo_search_over_rows(search, finish, columns->state, 1, span.now);
+}
+
+void mo_columns_find_mean(const mo_search *search, const mo_columns *columns, uint32_t which)
+{
+    summarise(search, columns, which, &mo_sum_blocks, &mo_finish_mean);
+}
+
+void mo_columns_find_range(const mo_search *search, const mo_columns *columns, uint32_t which)
+{
+    summarise(search, columns, which, &mo_range_blocks, &mo_finish_range);
+}
+
+mo_shortlist mo_shortlist_create(mo_search *search, size_t length, const mo_score *scores,
+                                 size_t first_count, size_t count)
+{
+    mo_shortlist_state state = {.scores = scores, .length = length, .counts = {first_count, count}};
+    /* A CPU thread dismisses most scores with one comparison, so only a device needs a tree. */
+    size_t lists = 1;
+    if (search->backend->device != MO_NO_DEVICE)
+        lists = parts(first_count, length > DEVICE_SCORES_PER_LIST ? length : DEVICE_SCORES_PER_LIST);
+    for (;; lists = parts(lists, DEVICE_LISTS_MERGED)) {
+        mo_entry *kept = mo_search_array(search, "shortlist", lists * length, sizeof *kept);
+        state.round[state.rounds++] = (mo_shortlist_round){lists, kept};
+        if (lists == 1)
+            return (mo_shortlist){mo_search_share(search, &state, sizeof state), state, kept, false};
+    }
+}
+
+void mo_shortlist_update(const mo_search *search, mo_shortlist *shortlist)
+{
+    for (uint32_t round = 0; round < shortlist->state.rounds; round++) {
+        mo_moment now = {.turn = round | (shortlist->filled ? MO_SHORTLIST_AGAIN : 0)};
+        mo_search_over_items(search, &mo_shortlist_best, shortlist->shared,
+                             shortlist->state.round[round].lists, now);
+    }
+    shortlist->filled = true;
+}

@@ -1,0 +1,70 @@
+/* What an algorithm works with: arrays, kernels, random keys and the steps that several share. */
+#ifndef MO_SEARCH_H
+#define MO_SEARCH_H
+
+#include "core/backend.h"
+#include "core/kernels/states.h"
+
+typedef struct mo_search {
+    mo_backend *backend;
+    mo_frame frame;
+    uint64_t seed;
+} mo_search;
+
+mo_search mo_search_create(mo_backend *backend, const mo_shape *shape, uint64_t seed);
+
+/* Named, zeroed memory where the kernels run; see arena.h for failures. */
+mo_matrix mo_search_matrix(mo_search *search, const char *name, size_t rows);
+double *mo_search_vector(mo_search *search, const char *name);
+void *mo_search_array(mo_search *search, const char *name, size_t count, size_t item_size);
+/* A kernel's state, copied to where it runs. */
+const void *mo_search_share(mo_search *search, const void *state, size_t size);
+/* An algorithm's own structure, copied to host memory that lasts as long as the search. */
+void *mo_search_keep(mo_search *search, const void *self, size_t size);
+
+/* Runs a kernel over all coordinates of `count` rows, or over `count` items that have none. */
+void mo_search_over_rows(const mo_search *search, const mo_kernel *kernel, const void *state,
+                         size_t count, mo_moment now);
+void mo_search_over_items(const mo_search *search, const mo_kernel *kernel, const void *state,
+                          size_t count, mo_moment now);
+
+/* A batch that is yet to be written: `kernel` writes point i of `points` from item i. The solver
+ * runs it, on the CPU a few points at a time, each evaluated while it is still in the cache. */
+typedef struct mo_proposal {
+    const mo_kernel *kernel;
+    const void *state;
+    uint32_t turn;
+    mo_matrix points;
+    size_t count;
+    mo_score *scores; /* where the solver leaves them */
+} mo_proposal;
+
+/* A proposal of `count` points drawn uniformly from the box, fresh in each generation. */
+mo_proposal mo_scatter_create(mo_search *search, mo_matrix points, size_t count, mo_score *scores);
+
+/* Each coordinate's mean, or its least and greatest value, over one of two populations. */
+typedef struct mo_columns {
+    const mo_columns_state *state;
+    size_t rows, blocks;
+    double *result[2];
+} mo_columns;
+
+mo_columns mo_columns_create(mo_search *search, mo_matrix first, mo_matrix second, size_t rows);
+void mo_columns_find_mean(const mo_search *search, const mo_columns *columns, uint32_t which);
+void mo_columns_find_range(const mo_search *search, const mo_columns *columns, uint32_t which);
+
+/* The best `length` of all the scores ever offered, in order. After an update, an index below
+ * `length` is the entry's rank before it, and `length + i` stands for scores[i]. */
+typedef struct mo_shortlist {
+    const mo_shortlist_state *shared;
+    mo_shortlist_state state;
+    const mo_entry *best;
+    bool filled;
+} mo_shortlist;
+
+/* The first update takes `first_count` scores, at least `length`; later ones take `count`. */
+mo_shortlist mo_shortlist_create(mo_search *search, size_t length, const mo_score *scores,
+                                 size_t first_count, size_t count);
+void mo_shortlist_update(const mo_search *search, mo_shortlist *shortlist);
+
+#endif

@@ -1,0 +1,192 @@
+/* The metaopt library: load a problem, choose an algorithm, search.
+ *
+ * The library never prints, exits or aborts. A call that can fail returns a status and, if `error`
+ * is not NULL, one line that says why. An object serves one thread at a time, except where noted.
+ * Destroying NULL does nothing. */
+#ifndef METAOPT_H
+#define METAOPT_H
+
+#include "abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define MO_API __attribute__((visibility("default")))
+
+typedef enum mo_status {
+    MO_OK,
+    MO_ERROR_INPUT,     /* a name, value, file or device that cannot be used */
+    MO_ERROR_MEMORY,    /* the run does not fit */
+    MO_ERROR_OBJECTIVE, /* the objective reported an error, or failed at every point */
+    MO_ERROR_SYSTEM,    /* a write or a device transfer failed */
+    MO_ERROR_ORDER      /* a call made at the wrong time */
+} mo_status;
+
+typedef struct mo_error {
+    char message[1024];
+} mo_error;
+
+MO_API const char *mo_version(void);
+
+/* ---- Settings: a parameter table with the values in force ---- */
+
+typedef struct mo_settings mo_settings;
+
+MO_API size_t mo_settings_count(const mo_settings *settings);
+MO_API const mo_parameter *mo_settings_parameter(const mo_settings *settings, size_t index);
+/* NaN and NULL where the parameter is unknown or has no value. */
+MO_API double mo_settings_number(const mo_settings *settings, const char *name);
+MO_API const char *mo_settings_text(const mo_settings *settings, const char *name);
+
+/* ---- Algorithms ---- */
+
+/* A default that follows from another setting: if `when` is `is`, `name` defaults to `value`. */
+typedef struct mo_implied_default {
+    const char *when, *is, *name, *value;
+} mo_implied_default;
+
+typedef struct mo_algorithm_info {
+    const char *name;
+    const char *summary;
+    const char *description;
+    uint32_t revision;                 /* rises whenever the same seed would give other bits */
+    const mo_parameter *parameters;    /* ends at a NULL name */
+    const mo_implied_default *implied; /* ends at a NULL `when`; may be NULL */
+} mo_algorithm_info;
+
+/* NULL past the last. */
+MO_API const mo_algorithm_info *mo_algorithm_at(size_t index);
+
+/* ---- Devices ---- */
+
+/* The target that this build offloads to, such as "clang19-sm_90", or NULL. */
+MO_API const char *mo_offload_tag(void);
+/* The OpenMP devices that can run this build's kernels are numbered from 0. */
+MO_API int mo_device_count(void);
+/* "gpu", or "host" for the compiler's stand-in device; NULL without offload. */
+MO_API const char *mo_device_kind(void);
+/* The widest instruction set of this CPU: "baseline", "avx2" or "avx512". */
+MO_API const char *mo_simd_widest(void);
+
+/* ---- Problems ---- */
+
+typedef struct mo_problem mo_problem;
+
+/* `name` is NAME or, if it holds a '/', a plugin's path; either may end in :VARIANT. */
+MO_API mo_status mo_problem_load(const char *name, mo_problem **problem, mo_error *error);
+/* A problem from a plugin structure in the program itself. `variant` may be NULL. */
+MO_API mo_status mo_problem_create(const mo_plugin *plugin, const char *variant,
+                                   mo_problem **problem, mo_error *error);
+/* Calls `visit` with each name that mo_problem_load would find, in order. */
+MO_API mo_status mo_problem_list(void (*visit)(void *context, const char *name), void *context,
+                                 mo_error *error);
+/* After its solvers. */
+MO_API void mo_problem_destroy(mo_problem *problem);
+
+/* What a plugin gets from its surroundings. Callbacks may be NULL, and come from any thread. */
+typedef struct mo_environment {
+    uint32_t size;
+    uint32_t threads; /* for the plugin's parallel loops; 0 is all */
+    void (*message)(void *context, uint32_t level, const char *text);
+    void (*progress)(void *context, const char *task, double fraction);
+    void *context;
+} mo_environment;
+
+MO_API mo_status mo_problem_set(mo_problem *problem, const char *parameter, const char *value,
+                                mo_error *error);
+/* Fixes the parameters, reads the inputs and checks the bounds. `environment` may be NULL. */
+MO_API mo_status mo_problem_open(mo_problem *problem, const mo_environment *environment,
+                                 mo_error *error);
+
+/* The plugin's structure, with its tables in this library's layout and never NULL. */
+MO_API const mo_plugin *mo_problem_plugin(const mo_problem *problem);
+MO_API const mo_variant *mo_problem_variant(const mo_problem *problem); /* or NULL */
+MO_API const char *mo_problem_path(const mo_problem *problem);          /* or NULL */
+MO_API const mo_settings *mo_problem_settings(const mo_problem *problem);
+MO_API const mo_shape *mo_problem_shape(const mo_problem *problem); /* NULL until open */
+
+/* Evaluates `count` points stored in rows, to the bits that a search sees. */
+MO_API mo_status mo_problem_evaluate(mo_problem *problem, const double *x, size_t count,
+                                     double *values, mo_error *error);
+/* Has the plugin give its account of the point x, if it has one. */
+MO_API void mo_problem_report(const mo_problem *problem, const double *x, const mo_report *report);
+
+/* ---- Solvers ---- */
+
+typedef struct mo_solver mo_solver;
+
+#define MO_THREADS_MOST 1024
+
+/* Why a search stopped, which is apart from whether a call failed. */
+typedef enum mo_stop {
+    MO_STOP_NONE,
+    MO_STOP_EVALS,
+    MO_STOP_TIME,
+    MO_STOP_TARGET,
+    MO_STOP_STALL,
+    MO_STOP_INTERRUPTED,
+    MO_STOP_ERROR
+} mo_stop;
+
+MO_API const char *mo_stop_name(mo_stop stop);
+
+typedef struct mo_result {
+    uint32_t size; /* set by the caller: mo_result result = {.size = sizeof result}; */
+    mo_stop stop;
+    double value;             /* the best, or NaN while every point has failed */
+    double violation;         /* of its constraints */
+    uint64_t best_evaluation; /* its number, from 1; 0 while every point has failed */
+    uint64_t evaluations, failed_evaluations;
+    uint64_t generations; /* batches after the first */
+    double seconds;
+    double progress; /* through the horizon, from 0 to 1 */
+    int32_t device;  /* or MO_NO_DEVICE */
+    uint32_t threads;
+    const char *simd;
+    const char *device_module; /* the path of the plugin's device code if it is in use, or NULL */
+} mo_result;
+
+/* `problem` must be open, and outlive the solver. Seeds run from 0 to 2^53 - 1. */
+MO_API mo_status mo_solver_create(mo_problem *problem, const char *algorithm, uint64_t seed,
+                                  mo_solver **solver, mo_error *error);
+MO_API void mo_solver_destroy(mo_solver *solver);
+
+/* Sets a parameter of the algorithm, before the start. */
+MO_API mo_status mo_solver_set(mo_solver *solver, const char *parameter, const char *value,
+                               mo_error *error);
+/* Sets evals, time, target, stall, horizon, threads, device or simd, as the command's options do.
+ * The first four may also change after a stop, and the search then goes on as if unbroken. */
+MO_API mo_status mo_solver_set_option(mo_solver *solver, const char *option, const char *value,
+                                      mo_error *error);
+MO_API const mo_algorithm_info *mo_solver_algorithm(const mo_solver *solver);
+MO_API const mo_settings *mo_solver_settings(const mo_solver *solver);
+MO_API const mo_settings *mo_solver_options(const mo_solver *solver);
+
+/* Has `observer` called, on the searching thread, after each batch that improves the best. */
+MO_API void mo_solver_observe(mo_solver *solver,
+                              void (*observer)(void *context, const mo_result *result),
+                              void *context);
+
+/* Checks the settings together, allocates and starts the clock. The calls below do so if needed. */
+MO_API mo_status mo_solver_start(mo_solver *solver, mo_error *error);
+/* Searches until a stop rule is met. */
+MO_API mo_status mo_solver_run(mo_solver *solver, mo_error *error);
+/* Searches for one batch; does nothing once stopped. */
+MO_API mo_status mo_solver_step(mo_solver *solver, mo_error *error);
+/* The same loop opened up: fill (*batch)->values for its points, which lie in rows, and tell.
+ * *batch is NULL once stopped, and otherwise the solver's own until mo_solver_tell. */
+MO_API mo_status mo_solver_ask(mo_solver *solver, const mo_batch **batch, mo_error *error);
+MO_API mo_status mo_solver_tell(mo_solver *solver, mo_error *error);
+
+MO_API mo_stop mo_solver_stop_reason(const mo_solver *solver);
+/* Ends the search once the evaluations under way finish. Safe in any thread or signal handler. */
+MO_API void mo_solver_interrupt(mo_solver *solver);
+/* The result so far and, unless x is NULL, the best point. After the start, safe in any thread. */
+MO_API void mo_solver_result(mo_solver *solver, mo_result *result, double *x);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

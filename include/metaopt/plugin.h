@@ -1,0 +1,78 @@
+/* What a plugin includes. It links to nothing: `cc -shared -fPIC` builds it.
+ *
+ * Built again with -DMO_DEVICE_MODULE and the offload flags, the same source is the plugin's
+ * device module, whose `evaluate` receives device memory and launches a kernel. */
+#ifndef METAOPT_PLUGIN_H
+#define METAOPT_PLUGIN_H
+
+#include "abi.h"
+#include "maths.h"
+
+#ifdef MO_DEVICE_MODULE
+#define MO_IS_DEVICE_MODULE 1
+#else
+#define MO_IS_DEVICE_MODULE 0
+#endif
+
+#ifdef __cplusplus
+#define MO_EXPORTED extern "C" __attribute__((visibility("default")))
+#else
+#define MO_EXPORTED __attribute__((visibility("default")))
+#endif
+
+/* The fields of an mo_plugin that describe the build. */
+#define MO_PLUGIN_HEADER                                                                           \
+    .abi_version = MO_ABI_VERSION, .size = sizeof(mo_plugin),                                      \
+    .parameter_size = sizeof(mo_parameter), .variant_size = sizeof(mo_variant),                    \
+    .is_device_module = MO_IS_DEVICE_MODULE
+
+/* Exports the plugin: MO_PLUGIN(.name = "mine", .open = ..., .evaluate = ...); */
+#define MO_PLUGIN(...) MO_EXPORTED const mo_plugin mo_plugin_entry = {MO_PLUGIN_HEADER, __VA_ARGS__}
+
+/* Whether the run has been interrupted. A long evaluation may then give up through batch->fail,
+ * which is not counted as an error. */
+MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
+{
+    return __atomic_load_n(batch->cancel, __ATOMIC_RELAXED) != 0;
+}
+
+/* MO_POINTWISE(evaluate, f) defines mo_plugin.evaluate from a function of one point:
+ *     double f(const double *x, size_t dimension, const void *data); */
+#ifndef MO_DEVICE_MODULE
+#define MO_POINTWISE(name, function)                                                               \
+    static int32_t name(void *self, const mo_batch *batch)                                         \
+    {                                                                                              \
+        (void)self;                                                                                \
+        for (size_t i = 0; i < batch->count; i++)                                                  \
+            batch->values[i] =                                                                     \
+                function(batch->x + i * batch->point_stride, batch->dimension, batch->data);       \
+        return 0;                                                                                  \
+    }
+#else
+#define MO_POINTWISE(name, function)                                                               \
+    MO_DEVICE_BATCH(name, mo_values[i] = function(mo_x + i * mo_point_stride, mo_dimension, mo_data))
+
+/* Defines a batch function that runs `statement` for each point i, a device thread to a point.
+ * Only scalars cross to the kernel: a structure would cost a copy at every launch. */
+/* clang-format off */
+#define MO_DEVICE_BATCH(name, statement)                                                           \
+    static int32_t name(void *self, const mo_batch *batch)                                         \
+    {                                                                                              \
+        (void)self;                                                                                \
+        const double *mo_x = batch->x;                                                             \
+        double *mo_values = batch->values, *mo_scratch = batch->scratch;                           \
+        const void *mo_data = batch->data;                                                         \
+        size_t mo_count = batch->count, mo_dimension = batch->dimension;                           \
+        size_t mo_point_stride = batch->point_stride, mo_stride = batch->coordinate_stride;        \
+        int mo_device = batch->device;                                                             \
+        MO_PRAGMA(omp target teams distribute parallel for device(mo_device) defaultmap(none)      \
+                  is_device_ptr(mo_x, mo_values, mo_scratch, mo_data)                              \
+                  firstprivate(mo_count, mo_dimension, mo_point_stride, mo_stride))                \
+        for (size_t i = 0; i < mo_count; i++)                                                      \
+            statement;                                                                             \
+        return 0;                                                                                  \
+    }
+/* clang-format on */
+#endif
+
+#endif

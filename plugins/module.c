@@ -1,0 +1,132 @@
+#include "plugins/module.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <ltdl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/error.h"
+
+#define HOW_TO_BUILD "build one with: cc -shared -fPIC NAME.c -o NAME.so"
+
+/* libltdl keeps one list of modules for the process, and does not lock it. */
+static pthread_mutex_t ltdl_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The linker puts this library's own header in memory. */
+extern const ElfW(Ehdr) __ehdr_start; // NOLINT(bugprone-reserved-identifier)
+
+/* libltdl calls every failure "file not found", and the loader crashes on a file cut short. */
+static const char *fault_of_file(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return strerror(errno);
+    struct stat file;
+    ElfW(Ehdr) header = {0};
+    bool regular = fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode);
+    ssize_t length = regular ? read(descriptor, &header, sizeof header) : 0;
+    close(descriptor);
+
+    if (!regular)
+        return "it is not a file; give the path of the plugin's .so";
+    if (length < SELFMAG || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+        (length == sizeof header && header.e_type != ET_DYN))
+        return "it is not a shared library; " HOW_TO_BUILD;
+    if (length == sizeof header && (header.e_machine != __ehdr_start.e_machine ||
+                                    header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS]))
+        return "it was built for another kind of processor; build it again here";
+    if (length != sizeof header ||
+        header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize > (uint64_t)file.st_size)
+        return "the file is cut short; build or copy it again";
+    return NULL;
+}
+
+static const mo_plugin *find_entry(const char *path)
+{
+    const mo_plugin *plugin = NULL;
+    lt_dladvise advice = NULL;
+    pthread_mutex_lock(&ltdl_lock);
+    if (lt_dlinit() == 0 && lt_dladvise_init(&advice) == 0) {
+        lt_dladvise_local(&advice);
+        lt_dlhandle module = lt_dlopenadvise(path, advice);
+        if (module && lt_dlmakeresident(module) == 0)
+            plugin = lt_dlsym(module, "mo_plugin_entry");
+        lt_dladvise_destroy(&advice);
+    }
+    pthread_mutex_unlock(&ltdl_lock);
+    return plugin;
+}
+
+mo_status mo_module_load(const char *path, const mo_plugin **plugin, mo_error *error)
+{
+    const char *fault = fault_of_file(path);
+    /* libltdl binds lazily, so a missing function would end the process in mid-search. */
+    void *bound = fault ? NULL : dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!bound)
+        return MO_FAIL(error, MO_ERROR_INPUT, "cannot load the plugin '%s': %s", path,
+                       fault ? fault : dlerror());
+    *plugin = find_entry(path);
+    dlclose(bound);
+    if (!*plugin)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "'%s' is not a metaopt plugin: it does not export mo_plugin_entry, which "
+                       "MO_PLUGIN(...) defines",
+                       path);
+    return MO_OK;
+}
+
+mo_status mo_plugin_check(const mo_plugin *plugin, const char *source, bool for_device,
+                          mo_error *error)
+{
+    const uint64_t known_flags = MO_PLUGIN_THREAD_SAFE | MO_PLUGIN_LANEWISE;
+    if (plugin->abi_version != MO_ABI_VERSION)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s has ABI version %u, but this metaopt takes version %d; build it again "
+                       "with this metaopt's headers",
+                       source, plugin->abi_version, MO_ABI_VERSION);
+    /* These are the last fields of the first release; later ones need MO_HAS where they are read. */
+    if (!MO_HAS(plugin, extension) ||
+        plugin->parameter_size < offsetof(mo_parameter, help) + sizeof(char *) ||
+        plugin->variant_size < offsetof(mo_variant, description) + sizeof(char *))
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s has a structure too short for the ABI; define it with MO_PLUGIN(...)",
+                       source);
+    if (plugin->flags & ~known_flags)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s has flags that need a newer metaopt", source);
+    if (!plugin->name || !plugin->open || !plugin->evaluate)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s must set name, open and evaluate", source);
+    if ((plugin->is_device_module != 0) != for_device)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s must be built %s -DMO_DEVICE_MODULE", source,
+                       for_device ? "with" : "without");
+    return MO_OK;
+}
+
+static size_t length_without_suffix(const char *path)
+{
+    size_t length = strlen(path);
+    size_t suffix = strlen(MO_MODULE_SUFFIX);
+    return length > suffix && strcmp(path + length - suffix, MO_MODULE_SUFFIX) == 0 ? length - suffix
+                                                                                    : length;
+}
+
+char *mo_device_module_path(const char *path)
+{
+    char *name = NULL;
+    int length = asprintf(&name, "%.*s.%s" MO_MODULE_SUFFIX, (int)length_without_suffix(path), path,
+                          mo_offload_tag() ? mo_offload_tag() : "no-offload");
+    return length < 0 ? NULL : name;
+}
+
+bool mo_is_device_module_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *tag = strstr(slash ? slash : path, ".clang");
+    size_t digits = tag ? strspn(tag + strlen(".clang"), "0123456789") : 0;
+    return digits > 0 && tag[strlen(".clang") + digits] == '-';
+}

@@ -1,0 +1,23 @@
+/* Loading a plugin's file, and checking what it exports. */
+#ifndef MO_PLUGINS_MODULE_H
+#define MO_PLUGINS_MODULE_H
+
+#include <stdbool.h>
+
+#include <metaopt/metaopt.h>
+
+#define MO_MODULE_SUFFIX ".so"
+
+/* The module stays loaded until the process ends: the offload runtime cannot forget one. */
+mo_status mo_module_load(const char *path, const mo_plugin **plugin, mo_error *error);
+
+/* Refuses a structure that this library cannot use. `source` names it in messages. */
+mo_status mo_plugin_check(const mo_plugin *plugin, const char *source, bool for_device,
+                          mo_error *error);
+
+/* NAME.so becomes NAME.TAG.so, with this build's offload tag. The caller frees it; may be NULL. */
+char *mo_device_module_path(const char *path);
+/* Whether the name is that of a device module, for whichever target. */
+bool mo_is_device_module_name(const char *path);
+
+#endif

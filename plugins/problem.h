@@ -1,0 +1,43 @@
+/* A problem's insides: a plugin, its parameters and, once open, its objective. */
+#ifndef MO_PLUGINS_PROBLEM_H
+#define MO_PLUGINS_PROBLEM_H
+
+#include "core/objective.h"
+
+/* Memory that is freed with the problem. */
+typedef struct mo_loan {
+    struct mo_loan *next;
+    void *memory;
+} mo_loan;
+
+struct mo_problem {
+    /* First, so that its callback finds the problem. `evaluate` is NULL until it is open. */
+    mo_objective objective;
+    mo_plugin plugin;       /* a copy in this library's layout */
+    const mo_variant *variant;
+    char *path, *device_path;
+    mo_settings *settings;
+    mo_loan *loans;
+
+    mo_host host;
+    mo_environment environment;
+    mo_status refusal;  /* what the host's services, or the plugin through them, last refused */
+    mo_error complaint; /* and why */
+
+    mo_arena arena; /* for mo_problem_evaluate */
+    mo_caller *caller;
+    uint64_t evaluations;
+    int32_t never_cancelled;
+};
+
+/* Takes over `memory`, or frees it and returns NULL. */
+void *mo_problem_adopt(mo_problem *problem, void *memory);
+
+/* The table of services for this problem's plugin. */
+mo_host mo_host_for(mo_problem *problem);
+
+/* As mo_problem_create, for a plugin that came from the file `path`, which may be NULL. */
+mo_status mo_problem_create_from(const mo_plugin *plugin, const char *variant, const char *path,
+                                 mo_problem **problem, mo_error *error);
+
+#endif

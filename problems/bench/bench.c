@@ -1,0 +1,115 @@
+/* The bench plugin: the customary test functions, shifted and rotated on request. */
+#include "problems/bench/bench.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include <metaopt/random.h>
+
+/* A rotation takes D^3 steps to draw and D^2 for each point. */
+enum { MOST_ROTATED = 2000 };
+/* A shifted optimum stays in this middle share of each side of the box. */
+#define SHIFT_SHARE 0.8
+
+/* The device module gets this from the base module, so it holds no pointers to code. */
+typedef struct bench {
+    uint32_t variant;
+    bool rotated;
+} bench;
+
+static const mo_parameter parameters[] = {
+    {"dim", MO_TYPE_INTEGER, 0, "10", 1, 1e6, NULL, "the number of variables, D"},
+    {"shift", MO_TYPE_INTEGER, 0, "0", 0, MO_INTEGER_MOST, NULL,
+     "a seed that moves the optimum to a random place in the middle 80% of the box; 0 is none"},
+    {"rotate", MO_TYPE_INTEGER, 0, "0", 0, MO_INTEGER_MOST, NULL,
+     "a seed that rotates the function about its optimum, for dim up to 2000; 0 is none"},
+    {0},
+};
+
+static void place_optimum(bench_data *data, const bench_function *function, uint64_t shift,
+                          size_t dimension)
+{
+    mo_random random = mo_random_stream(mo_key_for(shift, "bench shift"), 0);
+    double *origin = data->numbers + BENCH_ORIGIN * dimension;
+    for (size_t j = 0; j < dimension && data->moved; j++)
+        origin[j] = shift ? SHIFT_SHARE * function->radius * (2 * mo_random_uniform(&random) - 1)
+                          : function->centre;
+    /* Left alone, both stay 0, so that z is x to the bit. */
+    data->centre = data->moved ? function->centre : 0;
+    if (!data->rotated)
+        memcpy(data->numbers + BENCH_OFFSET * dimension, origin, dimension * sizeof *origin);
+}
+
+static int32_t open_bench(const mo_host *host, mo_shape *shape, void **self)
+{
+    const bench_function *function = &bench_functions[host->variant];
+    size_t dimension = (size_t)host->number(host, "dim");
+    uint64_t shift = (uint64_t)host->number(host, "shift");
+    uint64_t rotate = (uint64_t)host->number(host, "rotate");
+    if (rotate && dimension > MOST_ROTATED)
+        return host->fail(host, "rotate needs a dim of at most %d, not %zu", MOST_ROTATED, dimension);
+    if (dimension < 2 && strcmp(bench_variants[host->variant].name, "rosenbrock") == 0)
+        return host->fail(host, "rosenbrock needs a dim of at least 2");
+
+    size_t rows = BENCH_ROTATION + (rotate ? dimension : 0);
+    size_t data_size = sizeof(bench_data) + rows * dimension * sizeof(double);
+    bench *state = host->allocate(host, 1, sizeof *state);
+    bench_data *data = host->allocate(host, 1, data_size);
+    double *bounds = host->allocate(host, 2 * dimension, sizeof *bounds);
+    if (!state || !data || !bounds)
+        return 1;
+
+    data->moved = shift || rotate;
+    data->rotated = rotate != 0;
+    place_optimum(data, function, shift, dimension);
+    if (rotate)
+        bench_draw_rotation(host, rotate, dimension, data->numbers + BENCH_ROTATION * dimension);
+    for (size_t j = 0; j < dimension; j++) {
+        bounds[j] = -function->radius;
+        bounds[dimension + j] = function->radius;
+        if (function->weight)
+            data->numbers[BENCH_WEIGHTS * dimension + j] = function->weight(j, dimension);
+    }
+
+    *state = (bench){host->variant, rotate != 0};
+    *self = state;
+    shape->dimension = dimension;
+    shape->lower = bounds;
+    shape->upper = bounds + dimension;
+    shape->data = data;
+    shape->data_size = data_size;
+    shape->scratch = rotate ? dimension : 0;
+    return 0;
+}
+
+static int32_t evaluate(void *self, const mo_batch *batch)
+{
+    const bench *state = self;
+    const bench_function *function = &bench_functions[state->variant];
+    if (!state->rotated)
+        return function->evaluate(NULL, batch);
+    bench_rotate(batch);
+    mo_batch rotated = *batch;
+    rotated.x = batch->scratch;
+    return function->evaluate(NULL, &rotated);
+}
+
+static void write_report(void *self, const double *x, const mo_report *report)
+{
+    (void)self, (void)x;
+    report->number(report, "optimum", 0);
+}
+
+static const void *extension(void *self, const char *id)
+{
+    static const mo_report_extension report = {sizeof report, write_report};
+    (void)self;
+    return strcmp(id, MO_EXTENSION_REPORT) == 0 ? &report : NULL;
+}
+
+MO_PLUGIN(.flags = MO_PLUGIN_THREAD_SAFE | MO_PLUGIN_LANEWISE, .name = "bench",
+          .summary = "customary test functions, shifted and rotated on request",
+          .description = "The formulas are in z, which is x unless it is shifted or rotated.\n"
+                         "Compare algorithms with a shift: some are drawn to the centre of the box.",
+          .example = "--dim 30 -p shift=1", .parameters = parameters, .variants = bench_variants,
+          .open = open_bench, .evaluate = evaluate, .extension = extension);

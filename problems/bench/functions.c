@@ -1,0 +1,192 @@
+/* The test functions. Each has the least value 0, and is arranged so that it does not cancel there:
+ * 1 - cos(2 pi z) is computed as 2 sin(pi z)^2. */
+#include <metaopt/lanes.h>
+
+#include "problems/bench/bench.h"
+
+#define BENCH ((const bench_data *)data)
+#define NUMBER(row, j) BENCH->numbers[(row) * dimension + (j)]
+/* Coordinate j as the formula sees it: for those with the optimum at 0, and for the rest. */
+#define Z(j) (MO_X(j) - NUMBER(BENCH_OFFSET, j))
+#define CENTRED_Z(j) (Z(j) + BENCH->centre)
+
+#define SCHWEFEL_DEPTH 418.9828872724338
+
+MO_LANEWISE(sphere, {
+    mo_real sum = {0};
+    for (size_t j = 0; j < dimension; j++)
+        sum += Z(j) * Z(j);
+    return sum;
+})
+
+static double ellipsoid_weight(size_t j, size_t dimension)
+{
+    return dimension == 1 ? 1 : mo_pow(1e6, (double)j / (double)(dimension - 1));
+}
+
+MO_LANEWISE(ellipsoid, {
+    mo_real sum = {0};
+    for (size_t j = 0; j < dimension; j++)
+        sum += NUMBER(BENCH_WEIGHTS, j) * (Z(j) * Z(j));
+    return sum;
+})
+
+MO_LANEWISE(rastrigin, {
+    mo_real sum = {0};
+    for (size_t j = 0; j < dimension; j++) {
+        mo_real z = Z(j);
+        sum += z * z + 20.0 * mo_sinpi_squared(z);
+    }
+    return sum;
+})
+
+MO_LANEWISE(ackley, {
+    mo_real squares = {0};
+    mo_real ripples = {0};
+    for (size_t j = 0; j < dimension; j++) {
+        mo_real z = Z(j);
+        squares += z * z;
+        ripples += mo_sinpi_squared(z);
+    }
+    mo_real bowl = 1.0 - mo_exp(-0.2 * mo_sqrt(squares / (double)dimension));
+    return 20.0 * bowl + 2.718281828459045 * (1.0 - mo_exp(-2.0 * ripples / (double)dimension));
+})
+
+static double griewank_weight(size_t j, size_t dimension)
+{
+    (void)dimension;
+    return 1 / (MO_PI * mo_sqrt((double)(j + 1)));
+}
+
+MO_LANEWISE(griewank, {
+    mo_real squares = {0};
+    mo_real product = squares + 1.0;
+    for (size_t j = 0; j < dimension; j++) {
+        mo_real z = Z(j);
+        squares += z * z;
+        product *= mo_cospi(z * NUMBER(BENCH_WEIGHTS, j));
+    }
+    return squares / 4000.0 + (1.0 - product);
+})
+
+MO_LANEWISE(rosenbrock, {
+    mo_real sum = {0};
+    for (size_t j = 0; j + 1 < dimension; j++) {
+        mo_real z = CENTRED_Z(j);
+        mo_real valley = CENTRED_Z(j + 1) - z * z;
+        sum += 100.0 * (valley * valley) + (z - 1.0) * (z - 1.0);
+    }
+    return sum;
+})
+
+/* Since 3^k is odd, cos(2 pi 3^k (z + 1/2)) - cos(pi 3^k) = 2 sin(pi 3^k z)^2. */
+MO_LANEWISE(weierstrass, {
+    mo_real sum = {0};
+    for (size_t j = 0; j < dimension; j++) {
+        mo_real z = Z(j);
+        double amplitude = 2;
+        double frequency = 1;
+        for (int k = 0; k <= 20; k++) {
+            sum += amplitude * mo_sinpi_squared(frequency * z);
+            amplitude *= 0.5;
+            frequency *= 3;
+        }
+    }
+    return sum;
+})
+
+static double quartic_weight(size_t j, size_t dimension)
+{
+    (void)dimension;
+    return (double)(j + 1);
+}
+
+MO_LANEWISE(quartic, {
+    mo_real sum = {0};
+    for (size_t j = 0; j < dimension; j++) {
+        mo_real square = Z(j) * Z(j);
+        sum += NUMBER(BENCH_WEIGHTS, j) * (square * square);
+    }
+    return sum;
+})
+
+/* In terms of u = w - 1, which whole turns of the sines allow. */
+MO_LANEWISE(levy, {
+    mo_real u = 0.25 * (CENTRED_Z(0) - 1.0);
+    mo_real sum = mo_sinpi_squared(u);
+    for (size_t j = 1; j < dimension; j++) {
+        sum += u * u * (1.0 + 10.0 * mo_sinpi_squared(u + 1 / MO_PI));
+        u = 0.25 * (CENTRED_Z(j) - 1.0);
+    }
+    return sum + u * u * (1.0 + mo_sinpi_squared(2.0 * u));
+})
+
+MO_LANEWISE(schwefel_1_2, {
+    mo_real partial = {0};
+    mo_real sum = {0};
+    for (size_t j = 0; j < dimension; j++) {
+        partial += Z(j);
+        sum += partial * partial;
+    }
+    return sum;
+})
+
+MO_LANEWISE(schwefel_2_21, {
+    mo_real greatest = {0};
+    for (size_t j = 0; j < dimension; j++)
+        greatest = mo_max(mo_abs(Z(j)), greatest);
+    return greatest;
+})
+
+/* Beyond 500 the formula has deeper minima, which a shift or a rotation would bring into the box. */
+MO_LANEWISE(schwefel_2_26, {
+    mo_real sum = {0};
+    for (size_t j = 0; j < dimension; j++) {
+        mo_real z = CENTRED_Z(j);
+        if (BENCH->moved) {
+            mo_real inside = mo_clamp(z, -500.0, 500.0);
+            sum += 1e-4 * ((z - inside) * (z - inside));
+            z = inside;
+        }
+        sum += SCHWEFEL_DEPTH - z * mo_sin(mo_sqrt(mo_abs(z)));
+    }
+    return sum;
+})
+
+/* clang-format off */
+#define EACH_FUNCTION(X)                                                                           \
+    X(sphere, "sphere", 100, 0, NULL, "a round bowl",                                              \
+      "sum z_i^2")                                                                                 \
+    X(ellipsoid, "ellipsoid", 100, 0, ellipsoid_weight, "a bowl of condition 1e6",                 \
+      "sum 1e6^((i-1)/(D-1)) z_i^2")                                                               \
+    X(rastrigin, "rastrigin", 5.12, 0, NULL, "a bowl under a grid of local minima",                \
+      "10 D + sum (z_i^2 - 10 cos(2 pi z_i))")                                                     \
+    X(ackley, "ackley", 32.768, 0, NULL, "a narrow funnel in a rippled plain",                     \
+      "20 + e - 20 exp(-0.2 sqrt(sum z_i^2 / D)) - exp(sum cos(2 pi z_i) / D)")                    \
+    X(griewank, "griewank", 600, 0, griewank_weight, "a wide bowl with fine ripples",              \
+      "1 + sum z_i^2 / 4000 - prod cos(z_i / sqrt(i))")                                            \
+    X(rosenbrock, "rosenbrock", 30, 1, NULL, "a long curved valley",                               \
+      "sum over i < D of 100 (z_(i+1) - z_i^2)^2 + (z_i - 1)^2")                                   \
+    X(weierstrass, "weierstrass", 0.5, 0, NULL, "rough at every scale",                            \
+      "sum_i sum_(k=0..20) 0.5^k (cos(2 pi 3^k (z_i + 0.5)) - cos(pi 3^k))")                       \
+    X(quartic, "quartic", 1.28, 0, quartic_weight, "a flat-bottomed bowl, without noise",          \
+      "sum i z_i^4")                                                                               \
+    X(levy, "levy", 10, 1, NULL, "many local minima of growing depth",                             \
+      "sin(pi w_1)^2 + sum over i < D of (w_i - 1)^2 (1 + 10 sin(pi w_i + 1)^2)\n"                 \
+      "    + (w_D - 1)^2 (1 + sin(2 pi w_D)^2), where w_i = 1 + (z_i - 1) / 4")                    \
+    X(schwefel_1_2, "schwefel-1.2", 100, 0, NULL, "a bowl whose variables all interact",           \
+      "sum_i (z_1 + ... + z_i)^2")                                                                 \
+    X(schwefel_2_21, "schwefel-2.21", 100, 0, NULL, "the largest coordinate",                      \
+      "max |z_i|")                                                                                 \
+    X(schwefel_2_26, "schwefel-2.26", 500, 420.96874635998203, NULL, "deep minima far apart",      \
+      "418.9828872724338 D - sum z_i sin(sqrt|z_i|)\n"                                             \
+      "    (shifted or rotated, a z_i past +-500 is held there and adds 1e-4 excess^2)")
+
+#define VARIANT(code, name, radius, centre, weight, summary, formula)                              \
+    {name, summary, "f = " formula "\nbox: [-" #radius ", " #radius "]; f = 0 at z_i = " #centre},
+#define FUNCTION(code, name, radius, centre, weight, summary, formula)                             \
+    {radius, centre, weight, code},
+/* clang-format on */
+
+const mo_variant bench_variants[] = {EACH_FUNCTION(VARIANT){0}};
+const bench_function bench_functions[] = {EACH_FUNCTION(FUNCTION)};
