@@ -46,13 +46,8 @@ endif
 if X86_64
 noinst_LTLIBRARIES += lib/libavx2.la lib/libavx512.la
 lib_libavx2_la_SOURCES = $(kernel_sources)
-lib_libavx2_la_CFLAGS = $(AM_CFLAGS) -DMO_VARIANT_AVX2 -mavx2
+lib_libavx2_la_CFLAGS = $(AM_CFLAGS) -fopenmp-simd -DMO_VARIANT_AVX2 -mavx2
 lib_libavx512_la_SOURCES = $(kernel_sources)
-lib_libavx512_la_CFLAGS = $(AM_CFLAGS) -DMO_VARIANT_AVX512 -mavx512f -mavx512dq
+lib_libavx512_la_CFLAGS = $(AM_CFLAGS) -fopenmp-simd -DMO_VARIANT_AVX512 -mavx512f -mavx512dq
 lib_libmetaopt_la_LIBADD += lib/libavx2.la lib/libavx512.la
 endif
-
-# The library finds plugins in the folder "metaopt" beside it; this gives it one before install.
-all-local: lib/libmetaopt.la
-	@test -L lib/$(objdir)/metaopt || $(LN_S) ../../problems/$(objdir) lib/$(objdir)/metaopt
-objdir = .libs

@@ -28,7 +28,8 @@ MO_INLINE mo_score mo_score_of(double value)
 
 MO_INLINE bool mo_score_beats(mo_score a, mo_score b)
 {
-    return a.violation == b.violation ? a.value < b.value : a.violation < b.violation;
+    /* Without branches, which a close contest would mispredict. */
+    return (a.violation < b.violation) | ((a.violation <= b.violation) & (a.value < b.value));
 }
 
 /* A score with the number of its point. */
@@ -40,9 +41,9 @@ typedef struct mo_entry {
 /* Ties go to the lower index, so the order of comparisons cannot change a ranking. */
 MO_INLINE bool mo_entry_beats(mo_entry a, mo_entry b)
 {
-    if (a.score.violation == b.score.violation && a.score.value == b.score.value)
-        return a.index < b.index;
-    return mo_score_beats(a.score, b.score);
+    bool better = mo_score_beats(a.score, b.score);
+    bool worse = mo_score_beats(b.score, a.score);
+    return better | (!worse & (a.index < b.index));
 }
 
 /* Ranks after every point, failed ones included. */

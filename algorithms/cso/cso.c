@@ -67,8 +67,7 @@ static cso_state read_settings(const mo_search *search, const mo_settings *setti
                        .population = (uint32_t)mo_settings_number(settings, "population"),
                        .phi = mo_settings_number(settings, "phi"),
                        .pair_key = mo_key_for(search->seed, "cso pairs"),
-                       .inertia_key = mo_key_for(search->seed, "cso inertia"),
-                       .winner_key = mo_key_for(search->seed, "cso winner"),
+                       .move_key = mo_key_for(search->seed, "cso move"),
                        .mean_key = mo_key_for(search->seed, "cso mean"),
                        .mutation_key = mo_key_for(search->seed, "cso mutation")};
     while (state.grid_width * state.grid_width < state.population)
@@ -90,7 +89,7 @@ static void *create(mo_search *search, const mo_settings *settings, size_t *larg
     state.velocity = mo_search_matrix(search, "velocities", count);
     state.moved = mo_search_matrix(search, "moved losers", pairs);
     state.scores = mo_search_array(search, "scores", count, sizeof(mo_score));
-    state.pairs = mo_search_array(search, "pairs", pairs, sizeof(cso_pair));
+    state.rivals = mo_search_array(search, "rivals", 2 * pairs, sizeof(uint32_t));
     mo_score *moved_scores = mo_search_array(search, "losers' scores", pairs, sizeof(mo_score));
     state.moved_scores = moved_scores;
 

@@ -2,16 +2,27 @@
 #include "algorithms/cso/state.h"
 #include "core/kernels/draws.h"
 
+MO_INLINE uint32_t loser_of(const cso_state *cso, size_t pair)
+{
+    return cso->rivals[2 * pair + 1];
+}
+
 MO_INLINE void compete(const cso_state *cso, mo_span span)
 {
     cso_shuffle shuffle = cso_shuffle_draw(cso->population, cso->grid_width, cso->grid_height,
                                            mo_random_stream(cso->pair_key, span.now.generation));
+    uint32_t *rivals = cso->rivals;
+    /* The hashing has no branches, so it runs on vectors in a loop of its own. */
+    MO_SIMD_LOOP
+    for (size_t place = 2 * span.first; place < 2 * span.last; place++)
+        rivals[place] = cso_shuffle_once(&shuffle, (uint32_t)place);
     MO_EACH_ITEM (pair, span) {
-        uint32_t a = cso_shuffled(&shuffle, (uint32_t)(2 * pair));
-        uint32_t b = cso_shuffled(&shuffle, (uint32_t)(2 * pair + 1));
+        uint32_t a = cso_shuffle_finish(&shuffle, rivals[2 * pair]);
+        uint32_t b = cso_shuffle_finish(&shuffle, rivals[2 * pair + 1]);
         bool a_wins = mo_entry_beats((mo_entry){cso->scores[a], a}, (mo_entry){cso->scores[b], b});
         uint32_t winner = a_wins ? a : b;
-        cso->pairs[pair] = (cso_pair){winner, a ^ b ^ winner};
+        rivals[2 * pair] = winner;
+        rivals[2 * pair + 1] = a ^ b ^ winner;
     }
 }
 MO_KERNEL(cso_compete, cso_state, compete)
@@ -24,7 +35,7 @@ MO_INLINE void mutate(const cso_state *cso, size_t pair, mo_span span)
     if (j < span.begin || j >= span.end)
         return;
     double bound = mo_random_below(&random, 2) ? cso->frame.upper[j] : cso->frame.lower[j];
-    mo_row position = mo_row_of(cso->position, cso->pairs[pair].loser);
+    mo_row position = mo_row_of(cso->position, loser_of(cso, pair));
     mo_row moved = mo_row_of(cso->moved, pair);
     position.at[j * position.step] = bound;
     moved.at[j * moved.step] = bound;
@@ -33,23 +44,21 @@ MO_INLINE void mutate(const cso_state *cso, size_t pair, mo_span span)
 MO_INLINE void move_losers(const cso_state *shared, mo_span span, bool towards_mean)
 {
     const cso_state cso = *shared;
-    mo_random inertia_stream = mo_coordinate_stream(&cso.frame, cso.inertia_key, span);
-    mo_random winner_stream = mo_coordinate_stream(&cso.frame, cso.winner_key, span);
+    mo_random move_stream = mo_coordinate_stream(&cso.frame, cso.move_key, span);
     mo_random mean_stream = mo_coordinate_stream(&cso.frame, cso.mean_key, span);
     size_t mutants = span.now.progress <= cso.mutate_until ? cso.mutants : 0;
 
     MO_EACH_ITEM (pair, span) {
-        mo_row winner = mo_row_of(cso.position, cso.pairs[pair].winner);
-        mo_row position = mo_row_of(cso.position, cso.pairs[pair].loser);
-        mo_row velocity = mo_row_of(cso.velocity, cso.pairs[pair].loser);
+        mo_row winner = mo_row_of(cso.position, cso.rivals[2 * pair]);
+        mo_row position = mo_row_of(cso.position, loser_of(&cso, pair));
+        mo_row velocity = mo_row_of(cso.velocity, loser_of(&cso, pair));
         mo_row moved = mo_row_of(cso.moved, pair);
-        mo_draws inertia = mo_draws_for_row(&cso.frame, &inertia_stream);
-        mo_draws winner_pull = mo_draws_for_row(&cso.frame, &winner_stream);
+        mo_draws draws = mo_draws_for_row(&cso.frame, &move_stream);
         mo_draws mean_pull = mo_draws_for_row(&cso.frame, &mean_stream);
         MO_EACH_LANES (j, span) {
             mo_real x = mo_get(position, j);
-            mo_real v = mo_uniform(&inertia) * mo_get(velocity, j) +
-                        mo_uniform(&winner_pull) * (mo_get(winner, j) - x);
+            mo_uniforms u = mo_coarse_uniforms(&draws);
+            mo_real v = u.first * mo_get(velocity, j) + u.second * (mo_get(winner, j) - x);
             if (towards_mean)
                 v += cso.phi * mo_uniform(&mean_pull) * (mo_get(mo_vector_row(cso.mean), j) - x);
             x = mo_into_box(&cso.frame, j, x + v);
@@ -74,6 +83,6 @@ MO_KERNEL(cso_move, cso_state, move)
 MO_INLINE void take_scores(const cso_state *cso, mo_span span)
 {
     MO_EACH_ITEM (pair, span)
-        cso->scores[cso->pairs[pair].loser] = cso->moved_scores[pair];
+        cso->scores[loser_of(cso, pair)] = cso->moved_scores[pair];
 }
 MO_KERNEL(cso_take_scores, cso_state, take_scores)

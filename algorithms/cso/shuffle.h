@@ -27,23 +27,29 @@ MO_INLINE uint32_t cso_shuffle_turn(uint32_t side, uint32_t length, uint32_t oth
 {
     uint32_t hash = (other ^ key) * 0x9e3779b1U;
     hash = (hash ^ hash >> 15) * 0x85ebca6bU;
-    side += (uint32_t)((uint64_t)hash * length >> 32);
-    return side < length ? side : side - length;
+    side += (hash >> 16) * length >> 16; /* a side is below 2^16 */
+    return side < side - length ? side : side - length;
 }
 
-MO_INLINE uint32_t cso_shuffled(const cso_shuffle *shuffle, uint32_t place)
+MO_INLINE uint32_t cso_shuffle_once(const cso_shuffle *shuffle, uint32_t cell)
 {
-    uint32_t row = place / shuffle->width;
-    uint32_t column = place % shuffle->width;
-    do {
-        MO_PRAGMA(GCC unroll 3)
-        for (int round = 0; round < CSO_SHUFFLE_ROUNDS; round += 2) {
-            column = cso_shuffle_turn(column, shuffle->width, row, shuffle->keys[round]);
-            row = cso_shuffle_turn(row, shuffle->height, column, shuffle->keys[round + 1]);
-        }
-        place = row * shuffle->width + column;
-    } while (place >= shuffle->count);
-    return place;
+    /* Exact for cells below 2^31, and unlike a division of integers it has a vector form. */
+    uint32_t row = (uint32_t)(int32_t)((double)(int32_t)cell / shuffle->width);
+    uint32_t column = cell - row * shuffle->width;
+    MO_PRAGMA(GCC unroll 3)
+    for (int round = 0; round < CSO_SHUFFLE_ROUNDS; round += 2) {
+        column = cso_shuffle_turn(column, shuffle->width, row, shuffle->keys[round]);
+        row = cso_shuffle_turn(row, shuffle->height, column, shuffle->keys[round + 1]);
+    }
+    return row * shuffle->width + column;
+}
+
+/* From the cell that cso_shuffle_once gave, on to one within the population. */
+MO_INLINE uint32_t cso_shuffle_finish(const cso_shuffle *shuffle, uint32_t cell)
+{
+    while (cell >= shuffle->count)
+        cell = cso_shuffle_once(shuffle, cell);
+    return cell;
 }
 
 #endif

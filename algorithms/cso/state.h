@@ -3,17 +3,13 @@
 
 #include "core/kernel.h"
 
-typedef struct cso_pair {
-    uint32_t winner, loser;
-} cso_pair;
-
 typedef struct cso_state {
     mo_frame frame;
     uint32_t population;
     uint32_t grid_width, grid_height; /* of the smallest near-square that holds the population */
     mo_matrix position, velocity;
     mo_score *scores;
-    cso_pair *pairs;
+    uint32_t *rivals; /* each pair's winner, then its loser */
     mo_matrix moved; /* the losers again, side by side, as the batch */
     const mo_score *moved_scores;
     double *mean;
@@ -21,7 +17,7 @@ typedef struct cso_state {
     double phi;
     size_t mutants;
     double mutate_until;
-    uint64_t pair_key, inertia_key, winner_key, mean_key, mutation_key;
+    uint64_t pair_key, move_key, mean_key, mutation_key;
 } cso_state;
 
 #endif

@@ -3,8 +3,7 @@
  *
  *     v <- w v + c1 U (p - x) + c2 U (g - x);  x <- x + v
  *
- * Particles start at rest, move together, and stop in a coordinate where they hit the box.
- * Our addition: in a share of the moves each U is one number for all coordinates. */
+ * Particles start at rest and move together. One that hits the box bounces at half its speed. */
 #include <math.h>
 
 #include "algorithms/pso/state.h"
@@ -21,30 +20,25 @@ static const mo_parameter parameters[] = {
     MO_PRESET_PARAMETER,
     {"topology", MO_TYPE_CHOICE, MO_PARAMETER_TUNABLE, "global", 0, 0, "global|ring",
      "whose best a particle follows: the swarm's, or that of itself and its two neighbours"},
-    {"inertia", MO_TYPE_CHOICE, 0, "constriction", 0, 0, "constriction|constant|falling",
+    {"inertia", MO_TYPE_CHOICE, 0, "constant", 0, 0, "constant|falling|constriction",
      "constriction scales the whole update by a factor that follows from c1 + c2"},
-    {"w", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.72984", 0, 1.5, NULL,
+    {"w", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.6", 0, 1.5, NULL,
      "the constant inertia, or where it falls from"},
     {"w-end", MO_TYPE_REAL, 0, "0.4", 0, 1.5, NULL, "falling inertia at the end of the horizon"},
-    {"c1", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "2.05", 0, 10, NULL,
+    {"c1", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "2.2", 0, 10, NULL,
      "the pull of the particle's own best"},
-    {"c2", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "2.05", 0, 10, NULL, "the pull of the best it follows"},
+    {"c2", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "1.4", 0, 10, NULL, "the pull of the best it follows"},
     {"v-max", MO_TYPE_REAL, 0, "0.5", 1e-6, 1, NULL, "the speed limit, in widths of the box"},
-    {"straight", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.3", 0, 1, NULL,
-     "the share of moves that draw once for all coordinates, and so can follow a slanted valley"},
     {0},
 };
 
 static const mo_implied_default implied[] = {
     {"preset", "paper", "inertia", "falling"},
-    {"preset", "paper", "topology", "global"},
-    {"preset", "paper", "population", "40"},
-    {"preset", "paper", "straight", "0"},
-    {"inertia", "constant", "c1", "1.49618"},
-    {"inertia", "constant", "c2", "1.49618"},
     {"inertia", "falling", "w", "0.9"},
     {"inertia", "falling", "c1", "2"},
     {"inertia", "falling", "c2", "2"},
+    {"inertia", "constriction", "c1", "2.05"},
+    {"inertia", "constriction", "c2", "2.05"},
     {0},
 };
 
@@ -59,19 +53,13 @@ static double total_pull(const mo_settings *settings)
     return mo_settings_number(settings, "c1") + mo_settings_number(settings, "c2");
 }
 
-/* A value that the chosen rule would ignore is a mistake, unless it only repeats the default. */
-static bool is_changed(const mo_settings *settings, const char *name, double usual)
-{
-    return mo_settings_given(settings, name) && mo_settings_number(settings, name) != usual;
-}
-
 static mo_status check(const mo_settings *settings, mo_error *error)
 {
     bool constriction = mo_settings_is(settings, "inertia", "constriction");
-    if (constriction && is_changed(settings, "w", 0.72984))
+    if (constriction && mo_settings_changed(settings, "w"))
         return MO_FAIL(error, MO_ERROR_INPUT,
-                       "w has no effect under constriction; also set inertia=constant or falling");
-    if (!mo_settings_is(settings, "inertia", "falling") && is_changed(settings, "w-end", 0.4))
+                       "w has no effect under constriction; set inertia=constant or falling");
+    if (!mo_settings_is(settings, "inertia", "falling") && mo_settings_changed(settings, "w-end"))
         return MO_FAIL(error, MO_ERROR_INPUT, "w-end has an effect only with inertia=falling");
     if (constriction && total_pull(settings) <= 4)
         return MO_FAIL(error, MO_ERROR_INPUT,
@@ -102,10 +90,7 @@ static void *create(mo_search *search, const mo_settings *settings, size_t *larg
                        .population = count,
                        .ring = mo_settings_is(settings, "topology", "ring"),
                        .v_max = mo_settings_number(settings, "v-max"),
-                       .straight_share = mo_settings_number(settings, "straight"),
-                       .own_key = mo_key_for(search->seed, "pso own"),
-                       .social_key = mo_key_for(search->seed, "pso social"),
-                       .straight_key = mo_key_for(search->seed, "pso straight")};
+                       .pull_key = mo_key_for(search->seed, "pso pull")};
     read_coefficients(&state, settings);
     state.position = mo_search_matrix(search, "positions", count);
     state.velocity = mo_search_matrix(search, "velocities", count);

@@ -12,8 +12,7 @@ typedef struct pso_state {
 
     bool ring;
     double w_start, w_end, c1, c2, v_max; /* constriction is folded into these */
-    double straight_share;
-    uint64_t own_key, social_key, straight_key;
+    uint64_t pull_key;
 } pso_state;
 
 #endif

@@ -63,28 +63,28 @@ MO_INLINE void move_unbiased(const woa_state *woa, mo_span span)
 {
     const mo_frame frame = woa->frame;
     mo_random choices = mo_stream_at(&frame, woa->whale_key, span, span.first * DRAWS_A_WHALE);
-    mo_random step_stream = mo_coordinate_stream(&frame, woa->step_key, span);
-    mo_random noise_stream = mo_coordinate_stream(&frame, woa->noise_key, span);
+    mo_random stream = mo_coordinate_stream(&frame, woa->step_key, span);
     double left = 1 - span.now.progress;
     double a = 2 * left;
-    double reach = 0.25 * mo_pow(left, woa->x1) * mo_exp(-woa->x2*span.now.progress);
+    double cube = left * left * left;
+    double reach = 0.25 * cube * cube; /* of the noise, in widths of the box */
     double b = woa->b;
 
     MO_EACH_ITEM (i, span) {
         whale w = draw_whale(woa, i, span, &choices);
-        mo_draws steps = mo_draws_for_row(&frame, &step_stream);
-        mo_draws noises = mo_draws_for_row(&frame, &noise_stream);
+        mo_draws draws = mo_draws_for_row(&frame, &stream);
         if (w.spirals) {
             MO_EACH_LANES (j, span) {
-                mo_real x = spiral(&frame, w, j, mo_uniform(&steps), b, span.now.progress);
+                mo_real x = spiral(&frame, w, j, mo_uniform(&draws), b, span.now.progress);
                 mo_put(w.to, j, mo_into_box(&frame, j, x));
             }
             continue;
         }
         MO_EACH_LANES (j, span) {
-            mo_real big_a = 2 * a * (mo_uniform(&steps) - 0.5);
+            mo_uniforms u = mo_coarse_uniforms(&draws);
+            mo_real big_a = 2 * a * (u.first - 0.5);
             mo_real width = mo_upper(&frame, j) - mo_lower(&frame, j);
-            mo_real noise = 2 * reach * (mo_uniform(&noises) - 0.5) * width;
+            mo_real noise = 2 * reach * (u.second - 0.5) * width;
             mo_real x = encircle(w, j, prey_of(&frame, w, j, big_a), big_a, noise);
             mo_put(w.to, j, mo_into_box(&frame, j, x));
         }

@@ -17,8 +17,7 @@ typedef struct woa_state {
 
     bool original;
     double spiral_share, b;
-    double x1, x2;
-    uint64_t whale_key, step_key, noise_key;
+    uint64_t whale_key, step_key;
 } woa_state;
 
 MO_INLINE uint32_t woa_pod(uint32_t turn)

@@ -28,8 +28,6 @@ static const mo_parameter parameters[] = {
     {"spiral", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0.5", 0, 1, NULL,
      "the share of moves that spiral"},
     {"b", MO_TYPE_REAL, 0, "1", 0, 10, NULL, "how fast the spiral widens"},
-    {"x1", MO_TYPE_REAL, 0, "2", 0, 100, NULL, ""},
-    {"x2", MO_TYPE_REAL, 0, "0", 0, 100, NULL, ""},
     {0},
 };
 
@@ -67,11 +65,8 @@ static void *create(mo_search *search, const mo_settings *settings, size_t *larg
                        .original = mo_settings_is(settings, "rule", "original"),
                        .spiral_share = mo_settings_number(settings, "spiral"),
                        .b = mo_settings_number(settings, "b"),
-                       .x1 = mo_settings_number(settings, "x1"),
-                       .x2 = mo_settings_number(settings, "x2"),
                        .whale_key = mo_key_for(search->seed, "woa whale"),
-                       .step_key = mo_key_for(search->seed, "woa step"),
-                       .noise_key = mo_key_for(search->seed, "woa noise")};
+                       .step_key = mo_key_for(search->seed, "woa step")};
     mo_score *scores = mo_search_array(search, "scores", count, sizeof *scores);
     state.scores.fresh = scores;
     for (size_t side = 0; side < 2; side++) {

@@ -213,6 +213,15 @@ bool mo_settings_given(const mo_settings *settings, const char *name)
     return i < settings->count && settings->values[i].given;
 }
 
+bool mo_settings_changed(const mo_settings *settings, const char *name)
+{
+    size_t i = position_of(settings, name);
+    double usual = NAN;
+    if (i < settings->count && settings->table[i].default_value)
+        mo_number_parse(settings->table[i].default_value, &usual);
+    return mo_settings_given(settings, name) && settings->values[i].number != usual;
+}
+
 bool mo_settings_is(const mo_settings *settings, const char *name, const char *text)
 {
     const char *value = mo_settings_text(settings, name);

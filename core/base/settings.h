@@ -20,6 +20,9 @@ mo_status mo_settings_require(const mo_settings *settings, mo_error *error);
 
 /* Whether the value was set, rather than left to a default. */
 bool mo_settings_given(const mo_settings *settings, const char *name);
+/* Whether a number was set to other than the table's default. A result's settings, typed in
+ * again, name every parameter, so being given alone does not show an intent. */
+bool mo_settings_changed(const mo_settings *settings, const char *name);
 bool mo_settings_is(const mo_settings *settings, const char *name, const char *text);
 
 /* What a parameter accepts, to follow "must be": "a whole number from 1 to 9". */

@@ -35,6 +35,13 @@ MO_INLINE mo_random mo_coordinate_stream(const mo_frame *frame, uint64_t key, mo
     (MO_STREAM_INCREMENT * (MO_TERM(k, 0) + MO_TERM(k, 1) + MO_TERM(k, 2) + MO_TERM(k, 3) +        \
                             MO_TERM(k, 4) + MO_TERM(k, 5) + MO_TERM(k, 6) + MO_TERM(k, 7)))
 
+/* mo_uniform gives the next MO_LANES values of mo_random_uniform. mo_coarse_uniforms makes two
+ * from each draw, of its high and low 16 bits, each at the middle of its step: fine enough for a
+ * factor on a step, and half the work. */
+typedef struct mo_uniforms {
+    mo_real first, second;
+} mo_uniforms;
+
 #if MO_LANES >= 4
 
 #if MO_LANES == 4
@@ -54,10 +61,9 @@ MO_INLINE mo_draws mo_low_half_twice(mo_draws x)
     return (mo_draws)_mm256_shuffle_epi32((__m256i)x, _MM_SHUFFLE(2, 2, 0, 0));
 }
 
-MO_INLINE mo_draws mo_low_half_under(mo_draws x, uint64_t high)
-{
-    return (mo_draws)_mm256_blend_epi32((__m256i)x, (__m256i)((mo_draws){0} + high), 0xaa);
-}
+/* Each lane's low `bits` bits (32 or 16) under the rest of `high`. */
+#define MO_LOW_BITS_UNDER(x, bits, high)                                                           \
+    _mm256_blend_epi16((__m256i)((mo_draws){0} + (high)), (__m256i)(x), (bits) == 32 ? 0x33 : 0x11)
 #else
 #define MO_PER_LANE(constant)                                                                      \
     {constant(0), constant(1), constant(2), constant(3),                                           \
@@ -74,10 +80,7 @@ MO_INLINE mo_draws mo_low_half_twice(mo_draws x)
     return (x & 0xffffffffULL) | x << 32;
 }
 
-MO_INLINE mo_draws mo_low_half_under(mo_draws x, uint64_t high)
-{
-    return (x & 0xffffffffULL) | high;
-}
+#define MO_LOW_BITS_UNDER(x, bits, high) (((x) & ((1ULL << (bits)) - 1)) | (high))
 #endif
 
 MO_INLINE mo_draws mo_draws_from(uint64_t state)
@@ -87,14 +90,26 @@ MO_INLINE mo_draws mo_draws_from(uint64_t state)
     return mo_multiply((mo_draws){0} + state, multipliers) + addends;
 }
 
-/* The next MO_LANES values of mo_random_uniform. */
-MO_INLINE mo_real mo_uniform(mo_draws *draws)
+/* The next MO_LANES values of mo_random_next, in the low halves. */
+MO_INLINE mo_draws mo_next_outputs(mo_draws *draws)
 {
     mo_draws state = *draws;
     *draws = mo_multiply(state, (mo_draws){0} + MO_MULTIPLIER(MO_LANES)) + MO_ADDEND(MO_LANES);
-    mo_draws output = mo_low_half_twice((state >> 45) ^ (state >> 27)) >> (state >> 59);
-    /* Under the exponent of 2^20, the last bit is worth 2^-32. */
-    return (mo_real)mo_low_half_under(output, 0x4130000000000000ULL) - 0x1p20;
+    return mo_low_half_twice((state >> 45) ^ (state >> 27)) >> (state >> 59);
+}
+
+/* Under the exponent of 2^20 the last bit is worth 2^-32, and under that of 2^36, 2^-16. */
+MO_INLINE mo_real mo_uniform(mo_draws *draws)
+{
+    return (mo_real)MO_LOW_BITS_UNDER(mo_next_outputs(draws), 32, 0x4130000000000000ULL) - 0x1p20;
+}
+
+MO_INLINE mo_uniforms mo_coarse_uniforms(mo_draws *draws)
+{
+    mo_draws outputs = mo_next_outputs(draws);
+    return (mo_uniforms){
+        (mo_real)MO_LOW_BITS_UNDER(outputs >> 16, 16, 0x4230000000000000ULL) - (0x1p36 - 0x1p-17),
+        (mo_real)MO_LOW_BITS_UNDER(outputs, 16, 0x4230000000000000ULL) - (0x1p36 - 0x1p-17)};
 }
 
 #else /* The portable twin: scalar multiplies are the quicker way to one or two draws. */
@@ -108,16 +123,37 @@ MO_INLINE mo_draws mo_draws_from(uint64_t state)
     return (mo_draws){state};
 }
 
-MO_INLINE mo_real mo_uniform(mo_draws *draws)
+typedef struct mo_outputs {
+    uint32_t lane[2];
+} mo_outputs;
+
+MO_INLINE mo_outputs mo_next_outputs(mo_draws *draws)
 {
     uint64_t state = draws->state;
     draws->state = state * MO_MULTIPLIER(MO_LANES) + MO_ADDEND(MO_LANES);
+    return (mo_outputs){
+        {mo_random_output(state), mo_random_output(state * MO_MULTIPLIER(1) + MO_ADDEND(1))}};
+}
+
+MO_INLINE mo_real mo_bits_of_outputs(mo_outputs outputs, int shift, uint32_t mask)
+{
 #if MO_LANES == 1
-    return (double)mo_random_output(state) * 0x1p-32;
+    return outputs.lane[0] >> shift & mask;
 #else
-    uint64_t next = state * MO_MULTIPLIER(1) + MO_ADDEND(1);
-    return (mo_real){(double)mo_random_output(state), (double)mo_random_output(next)} * 0x1p-32;
+    return (mo_real){outputs.lane[0] >> shift & mask, outputs.lane[1] >> shift & mask};
 #endif
+}
+
+MO_INLINE mo_real mo_uniform(mo_draws *draws)
+{
+    return mo_bits_of_outputs(mo_next_outputs(draws), 0, 0xffffffff) * 0x1p-32;
+}
+
+MO_INLINE mo_uniforms mo_coarse_uniforms(mo_draws *draws)
+{
+    mo_outputs outputs = mo_next_outputs(draws);
+    return (mo_uniforms){mo_bits_of_outputs(outputs, 16, 0xffff) * 0x1p-16 + 0x1p-17,
+                         mo_bits_of_outputs(outputs, 0, 0xffff) * 0x1p-16 + 0x1p-17};
 }
 
 #endif

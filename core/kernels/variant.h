@@ -79,6 +79,13 @@ MO_INLINE mo_real mo_into_box(const mo_frame *frame, size_t j, mo_real x)
     return mo_clamp(x, mo_lower(frame, j), mo_upper(frame, j));
 }
 
+/* Before a loop of plain scalar code whose turns are independent. */
+#ifdef MO_DEVICE_MODULE
+#define MO_SIMD_LOOP
+#else
+#define MO_SIMD_LOOP MO_PRAGMA(omp simd)
+#endif
+
 #define MO_EACH_ITEM(i, span) for (size_t i = (span).first; i < (span).last; i++)
 #define MO_EACH_LANES(j, span) for (size_t j = (span).begin; j < (span).end; j += MO_LANES)
 

@@ -3,7 +3,7 @@
  *
  *   mo_exp, mo_log                  within 1.5 ulps
  *   mo_sin, mo_cos                  within 3 ulps for |x| < 2e8; bounded but inexact beyond
- *   mo_sinpi, mo_cospi              sin(pi x) and cos(pi x), within 4 ulps for any x
+ *   mo_sinpi, mo_cospi              sin(pi x) and cos(pi x), within 5 ulps for any x
  *   mo_sinpi_squared                sin(pi x)^2; the quickest cos(2 pi x) is 1 minus twice this
  *   mo_pow                          within 2 + |y|/64 ulps, with C's special cases
  *   mo_sqrt, mo_abs, mo_round       exact; halves round to even

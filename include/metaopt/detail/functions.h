@@ -26,15 +26,16 @@ MO_DEFINE MO_T MO_F(limit)(MO_T x, double lower, double upper)
     return MO_F(min)(MO_K(upper), MO_F(max)(MO_K(lower), x));
 }
 
-/* sin(pi r) for |r| <= 1/2. The tail is split in two so that its chains overlap. */
+/* sin(pi r) for |r| <= 1/2, by Estrin's scheme: Horner's one long chain leaves the CPU waiting. */
 MO_DEFINE MO_T MO_F(sinpi_near_zero)(MO_T r)
 {
     MO_T z = r * r;
     MO_T w = z * z;
-    MO_T even = (0x1.9d462020fcc78p-21 * w + 0x1.e8f3675ee37ddp-12) * w + 0x1.5078348551854p-4;
-    MO_T odd = (-0x1.6f7acdb8f6580p-16 * w - 0x1.e3074dfaf87afp-8) * w - 0x1.32d2cce627c86p-1;
-    MO_T tail = (even * w + 0x1.466bc6775aa7dp+1) + odd * z;
-    return r * ((tail * z - 0x1.4abbce625be52p+2) * z + 0x1.921fb54442d18p+1);
+    MO_T first = 0x1.921fb54442d18p+1 - 0x1.4abbce625be52p+2 * z;
+    MO_T second = 0x1.466bc6775aa7dp+1 - 0x1.32d2cce627c86p-1 * z;
+    MO_T third = 0x1.5078348551854p-4 - 0x1.e3074dfaf87afp-8 * z;
+    MO_T rest = (0x1.e8f3675ee37ddp-12 - 0x1.6f7acdb8f6580p-16 * z) + 0x1.9d462020fcc78p-21 * w;
+    return r * ((first + second * w) + (third + rest * w) * (w * w));
 }
 
 MO_DEFINE MO_T MO_F(sinpi)(MO_T x)
