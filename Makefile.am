@@ -32,7 +32,8 @@ include tests/local.am
 lib_LTLIBRARIES = lib/libmetaopt.la
 lib_libmetaopt_la_SOURCES = $(library_sources) $(kernel_sources)
 lib_libmetaopt_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
-lib_libmetaopt_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(OFFLOAD_LDFLAGS)
+lib_libmetaopt_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^mo_' \
+	$(OFFLOAD_LDFLAGS)
 lib_libmetaopt_la_LIBADD = lib/libbase.la lib/libdevice.la -lltdl -lm
 
 noinst_LTLIBRARIES += lib/libdevice.la

@@ -64,15 +64,12 @@ static mo_status check_mutants(const mo_settings *settings, mo_error *error)
 static cso_state read_settings(const mo_search *search, const mo_settings *settings)
 {
     cso_state state = {.frame = search->frame,
-                       .population = (uint32_t)mo_settings_number(settings, "population"),
+                       .grid = cso_grid_for((uint32_t)mo_settings_number(settings, "population")),
                        .phi = mo_settings_number(settings, "phi"),
                        .pair_key = mo_key_for(search->seed, "cso pairs"),
                        .move_key = mo_key_for(search->seed, "cso move"),
                        .mean_key = mo_key_for(search->seed, "cso mean"),
                        .mutation_key = mo_key_for(search->seed, "cso mutation")};
-    while (state.grid_width * state.grid_width < state.population)
-        state.grid_width++;
-    state.grid_height = (state.population + state.grid_width - 1) / state.grid_width;
     if (mo_settings_text(settings, "mutants")) {
         state.mutants = (size_t)mo_settings_number(settings, "mutants");
         state.mutate_until = mo_settings_number(settings, "mutate-until");
@@ -83,7 +80,7 @@ static cso_state read_settings(const mo_search *search, const mo_settings *setti
 static void *create(mo_search *search, const mo_settings *settings, size_t *largest_batch)
 {
     cso_state state = read_settings(search, settings);
-    size_t count = state.population;
+    size_t count = state.grid.count;
     size_t pairs = count / 2;
     state.position = mo_search_matrix(search, "positions", count);
     state.velocity = mo_search_matrix(search, "velocities", count);

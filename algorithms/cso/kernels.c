@@ -1,4 +1,3 @@
-#include "algorithms/cso/shuffle.h"
 #include "algorithms/cso/state.h"
 #include "core/kernels/draws.h"
 
@@ -9,7 +8,7 @@ MO_INLINE uint32_t loser_of(const cso_state *cso, size_t pair)
 
 MO_INLINE void compete(const cso_state *cso, mo_span span)
 {
-    cso_shuffle shuffle = cso_shuffle_draw(cso->population, cso->grid_width, cso->grid_height,
+    cso_shuffle shuffle = cso_shuffle_draw(cso->grid,
                                            mo_random_stream(cso->pair_key, span.now.generation));
     uint32_t *rivals = cso->rivals;
     /* The hashing has no branches, so it runs on vectors in a loop of its own. */

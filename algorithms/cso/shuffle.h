@@ -7,15 +7,27 @@
 
 enum { CSO_SHUFFLE_ROUNDS = 6 };
 
+/* The smallest near-square of at least `count` cells. */
+typedef struct cso_grid {
+    uint32_t count, width, height;
+} cso_grid;
+
+MO_INLINE cso_grid cso_grid_for(uint32_t count)
+{
+    uint32_t width = 1;
+    while (width * width < count)
+        width++;
+    return (cso_grid){count, width, (count + width - 1) / width};
+}
+
 typedef struct cso_shuffle {
-    uint32_t count, width, height; /* count <= width * height */
+    uint32_t count, width, height;
     uint32_t keys[CSO_SHUFFLE_ROUNDS];
 } cso_shuffle;
 
-MO_INLINE cso_shuffle cso_shuffle_draw(uint32_t count, uint32_t width, uint32_t height,
-                                       mo_random random)
+MO_INLINE cso_shuffle cso_shuffle_draw(cso_grid grid, mo_random random)
 {
-    cso_shuffle shuffle = {count, width, height, {0}};
+    cso_shuffle shuffle = {grid.count, grid.width, grid.height, {0}};
     MO_PRAGMA(GCC unroll 6)
     for (int round = 0; round < CSO_SHUFFLE_ROUNDS; round++)
         shuffle.keys[round] = mo_random_next(&random);

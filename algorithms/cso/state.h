@@ -1,12 +1,12 @@
 #ifndef MO_CSO_STATE_H
 #define MO_CSO_STATE_H
 
+#include "algorithms/cso/shuffle.h"
 #include "core/kernel.h"
 
 typedef struct cso_state {
     mo_frame frame;
-    uint32_t population;
-    uint32_t grid_width, grid_height; /* of the smallest near-square that holds the population */
+    cso_grid grid; /* its count is the population */
     mo_matrix position, velocity;
     mo_score *scores;
     uint32_t *rivals; /* each pair's winner, then its loser */

@@ -16,7 +16,7 @@ MO_IMPORT_KERNEL(pso_remember);
 MO_IMPORT_KERNEL(pso_move);
 
 static const mo_parameter parameters[] = {
-    MO_POPULATION_PARAMETER("40", 2, "particles"),
+    MO_POPULATION_PARAMETER("60", 2, "particles"),
     MO_PRESET_PARAMETER,
     {"topology", MO_TYPE_CHOICE, MO_PARAMETER_TUNABLE, "global", 0, 0, "global|ring",
      "whose best a particle follows: the swarm's, or that of itself and its two neighbours"},
@@ -33,6 +33,7 @@ static const mo_parameter parameters[] = {
 };
 
 static const mo_implied_default implied[] = {
+    {"preset", "paper", "population", "40"},
     {"preset", "paper", "inertia", "falling"},
     {"inertia", "falling", "w", "0.9"},
     {"inertia", "falling", "c1", "2"},

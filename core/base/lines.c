@@ -72,35 +72,61 @@ static mo_status make_room(mo_lines *lines, mo_error *error)
     return MO_OK;
 }
 
+/* The state after a quotation mark. One opens only where a field starts, so 5" is just text. */
+static bool is_in_quotes(const mo_lines *lines, bool was_in_quotes)
+{
+    if (was_in_quotes)
+        return false;
+    return lines->length == 0 || strchr(",;|\t\"", lines->buffer[lines->length - 1]);
+}
+
+static void append(mo_lines *lines, int unit)
+{
+    if (lines->encoding == MO_BYTES)
+        lines->buffer[lines->length++] = (char)unit;
+    else
+        append_as_utf8(lines, unit);
+    if (lines->length <= 3)
+        drop_byte_order_mark(lines);
+}
+
+/* Any line ending comes as one '\n'. */
+static int next_character(mo_lines *lines)
+{
+    int unit = next_unit(lines);
+    if (unit == '\n' && lines->after_return)
+        unit = next_unit(lines);
+    lines->after_return = unit == '\r';
+    return lines->after_return ? '\n' : unit;
+}
+
 mo_status mo_lines_next(mo_lines *lines, mo_error *error)
 {
     lines->text = NULL;
     lines->length = 0;
-    lines->number++;
+    lines->number += 1 + lines->lines_joined;
+    lines->lines_joined = 0;
+    bool in_quotes = false;
     int unit = EOF;
     for (;;) {
         mo_status status = make_room(lines, error);
         if (status != MO_OK)
             return status;
-        unit = next_unit(lines);
-        if (unit == '\n' && lines->after_return)
-            unit = next_unit(lines);
-        lines->after_return = unit == '\r';
-        if (unit == EOF || unit == '\n' || unit == '\r')
+        unit = next_character(lines);
+        if (unit == EOF || (unit == '\n' && !in_quotes))
             break;
         if (unit == '\0')
             return mo_lines_fail(lines, error, "this is not text; save the file as CSV in UTF-8");
-        if (unit == END_OF_FILE_MARK)
-            continue;
-        if (lines->encoding == MO_BYTES)
-            lines->buffer[lines->length++] = (char)unit;
-        else
-            append_as_utf8(lines, unit);
-        if (lines->length <= 3)
-            drop_byte_order_mark(lines);
+        if (unit == '"' && lines->quoted_breaks)
+            in_quotes = is_in_quotes(lines, in_quotes);
+        lines->lines_joined += unit == '\n';
+        if (unit != END_OF_FILE_MARK)
+            append(lines, unit == '\n' ? ' ' : unit);
     }
     if (ferror(lines->file))
         return MO_FAIL(error, MO_ERROR_INPUT, "cannot read %s: %s", lines->name, strerror(errno));
+    if (in_quotes)
+        return mo_lines_fail(lines, error, "a quotation mark opens here and never closes");
     lines->buffer[lines->length] = '\0';
     if (unit != EOF || lines->length > 0)
         lines->text = lines->buffer;

@@ -14,6 +14,7 @@
 typedef struct mo_lines {
     FILE *file;
     const char *name; /* for messages */
+    bool quoted_breaks; /* whether a quoted field may hold line breaks, which become spaces */
     char *text;       /* the current line, without its ending; NULL after the last */
     size_t number;    /* of that line, from 1 */
 
@@ -21,6 +22,7 @@ typedef struct mo_lines {
     size_t length, capacity;
     enum { MO_BYTES, MO_UTF16_LITTLE, MO_UTF16_BIG } encoding;
     bool after_return;
+    size_t lines_joined;
 } mo_lines;
 
 mo_status mo_lines_next(mo_lines *lines, mo_error *error);

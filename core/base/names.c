@@ -39,7 +39,7 @@ static size_t edit_distance(const char *a, const char *b)
                 least = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
                 least = smaller(least, cost[i - 1][j - 1] + (folded(a[i - 1]) != folded(b[j - 1])));
             }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) && folded(a[i - 2]) == folded(b[j - 1]))
                 least = smaller(least, cost[i - 2][j - 2] + 1U);
             cost[i][j] = (unsigned char)least;
         }
@@ -48,10 +48,10 @@ static size_t edit_distance(const char *a, const char *b)
 
 void mo_hint_offer(mo_hint *hint, const char *known)
 {
-    size_t distance = edit_distance(hint->unknown, known);
+    size_t distance = 2 * edit_distance(hint->unknown, known);
     size_t shared = smaller(strlen(hint->unknown), strlen(known));
     if (shared >= 3 && strncmp(hint->unknown, known, shared) == 0)
-        distance = smaller(distance, 1); /* an abbreviation, or a name spelt out */
+        distance = smaller(distance, 3); /* an abbreviation, or a name spelt out */
     if (hint->nearest[0] == '\0' || distance < hint->distance) {
         snprintf(hint->nearest, sizeof hint->nearest, "%s", known);
         hint->distance = distance;
@@ -62,7 +62,7 @@ void mo_hint_offer(mo_hint *hint, const char *known)
 
 bool mo_hint_is_near(const mo_hint *hint)
 {
-    return hint->nearest[0] != '\0' && hint->distance <= 1 + strlen(hint->unknown) / 3;
+    return hint->nearest[0] != '\0' && hint->distance / 2 <= 1 + strlen(hint->unknown) / 3;
 }
 
 void mo_hint_append(const mo_hint *hint, mo_error *error)

@@ -13,7 +13,7 @@ bool mo_names_match(const char *a, const char *b);
 typedef struct mo_hint {
     const char *unknown;
     char nearest[64];
-    size_t distance;
+    size_t distance; /* in halves of an edit */
     char known[400];
 } mo_hint;
 

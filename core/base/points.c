@@ -9,6 +9,7 @@
 typedef struct reading {
     size_t fields, numbers;
     bool opens_with_number;
+    bool has_point, has_comma; /* as decimal marks */
     mo_field bad;      /* the first field that is no number; its text is NULL if all are */
     mo_field doubtful; /* the first whose comma may group thousands */
 } reading;
@@ -19,8 +20,10 @@ static void take_field(reading *so_far, mo_field field, char separator, double *
     if (mo_field_number(field, &number)) {
         if (so_far->fields < dimension)
             x[so_far->fields] = number.value;
-        if (number.ambiguous && number.decimal_mark == ',' && separator != ';')
+        if (number.ambiguous && number.decimal_mark == ',' && separator != ';' && separator != '|')
             so_far->doubtful = field;
+        so_far->has_point |= number.decimal_mark == '.';
+        so_far->has_comma |= number.decimal_mark == ',';
         so_far->opens_with_number |= so_far->fields == 0;
         so_far->numbers++;
     } else if (!so_far->bad.text) {
@@ -68,15 +71,28 @@ static reading read_best_way(const char *line, double *x, size_t dimension)
     if (strpbrk(line, ";|"))
         return read_line(line, strchr(line, ';') ? ';' : '|', x, dimension);
     reading by_commas = read_line(line, ',', x, dimension);
-    if (is_point(by_commas, dimension) || dimension == 1)
+    if (is_point(by_commas, dimension) || (dimension == 1 && !strchr(line, '"')))
         return by_commas;
     reading by_blanks = read_line(line, ' ', x, dimension);
     return is_point(by_blanks, dimension) ? by_blanks : by_commas;
 }
 
+/* So that a result's "x" can be pasted. */
+static const char *without_brackets(char *line)
+{
+    line += strspn(line, " \t");
+    char *close = strrchr(line, ']');
+    if (*line != '[' || !close || close[1 + strspn(close + 1, " \t,")] != '\0')
+        return line;
+    *close = '\0';
+    return line + 1;
+}
+
 /* A first point with one mistyped number must be an error, not a title. */
 static bool is_title(reading line, size_t dimension)
 {
+    if (line.bad.text && (mo_field_is_name(line.bad, "nan") || mo_field_is_name(line.bad, "inf")))
+        return false;
     return line.numbers == 0 || (!line.opens_with_number && line.fields != dimension) ||
            (!line.opens_with_number && 2 * line.numbers < line.fields);
 }
@@ -96,7 +112,7 @@ mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
         if (mo_row_is_empty(lines->text))
             continue;
 
-        reading line = read_best_way(lines->text, x, points->dimension);
+        reading line = read_best_way(without_brackets(lines->text), x, points->dimension);
         if (points->count == 0 && is_title(line, points->dimension)) {
             if (!points->title_line)
                 points->title_line = lines->number;
@@ -108,6 +124,8 @@ mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
         if (line.fields != points->dimension)
             return mo_lines_fail(lines, error, "%zu number%s, but the problem's dimension is %zu",
                                  line.fields, line.fields == 1 ? "" : "s", points->dimension);
+        if (line.has_point && line.has_comma)
+            return mo_lines_fail(lines, error, "has both a decimal point and a decimal comma; use one");
         if (line.doubtful.text)
             return mo_lines_fail(lines, error,
                                  "the comma in '%.*s' may be a decimal mark or may group "

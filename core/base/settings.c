@@ -95,8 +95,9 @@ static mo_status assign(mo_settings *settings, size_t i, const char *text, mo_er
     if (!valid) {
         char domain[256];
         mo_parameter_domain(parameter, domain, sizeof domain);
-        return MO_FAIL(error, MO_ERROR_INPUT, "%s must be %s, not '%.100s'", parameter->name,
-                       domain, text);
+        bool has_comma = parameter->type != MO_TYPE_CHOICE && strchr(text, ',');
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s must be %s, not '%.100s'%s", parameter->name,
+                       domain, text, has_comma ? "; use a decimal point, and no commas" : "");
     }
     char *copy = strdup(parameter->type == MO_TYPE_CHOICE ? spelling : text);
     if (!copy)

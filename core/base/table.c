@@ -19,7 +19,7 @@ typedef struct reader {
     size_t count;
 
     char separator;
-    size_t width;      /* fields in the header */
+    size_t width;      /* fields in the header, up to the last that has a name */
     size_t *positions; /* of the wanted columns in it */
 
     mo_table table;
@@ -36,7 +36,9 @@ static size_t match_header(reader *in, char separator, const char **repeated)
     for (size_t c = 0; c < in->count; c++)
         in->positions[c] = SIZE_MAX;
     mo_field field;
-    for (in->width = 0; mo_field_next(&cursor, separator, &field); in->width++)
+    for (size_t position = 0; mo_field_next(&cursor, separator, &field); position++) {
+        if (field.length > 0)
+            in->width = position + 1;
         for (size_t c = 0; c < in->count; c++) {
             if (!mo_field_is_name(field, in->columns[c]))
                 continue;
@@ -44,8 +46,9 @@ static size_t match_header(reader *in, char separator, const char **repeated)
                 found++;
             else
                 *repeated = in->columns[c];
-            in->positions[c] = in->width;
+            in->positions[c] = position;
         }
+    }
     return found;
 }
 
@@ -198,7 +201,7 @@ mo_status mo_table_read(FILE *file, const char *name, const char *const *columns
     *table = (mo_table){0};
     if (count == 0)
         return MO_FAIL(error, MO_ERROR_INPUT, "no column of %s was asked for", name);
-    reader in = {.lines = {.file = file, .name = name}, .columns = columns, .count = count};
+    reader in = {.lines = {.file = file, .name = name, .quoted_breaks = true}, .columns = columns, .count = count};
     in.positions = calloc(count, sizeof *in.positions);
     mo_status status = in.positions ? read_header(&in, error) : MO_OUT_OF_MEMORY(error);
     while (status == MO_OK && in.lines.text) {

@@ -1,0 +1,52 @@
+"""Running the built command, for the benchmarks."""
+
+import json
+import os
+import platform
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+Result = dict[str, Any]
+
+
+class Command:
+    def __init__(self, build: Path) -> None:
+        self.program = build / ".libs" / "metaopt"
+
+    def start(self, arguments: str) -> "subprocess.Popen[bytes]":
+        words = [str(self.program), "run", *arguments.split(), "--json"]
+        return subprocess.Popen(words, stdout=subprocess.PIPE)
+
+    def run(self, arguments: str) -> Result:
+        return finish(self.start(arguments))
+
+
+def finish(process: "subprocess.Popen[bytes]") -> Result:
+    """The run's JSON result, with its peak memory added as `bytes`."""
+    assert process.stdout
+    with process.stdout:
+        output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return {**json.loads(output), "bytes": 1024 * usage.ru_maxrss}
+
+
+def processor() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    names = (line.split(":")[1].strip() for line in lines if line.startswith("model name"))
+    return f"{next(names, platform.machine())}, {len(os.sched_getaffinity(0))} cores"
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """As Markdown, ready for the docs."""
+    table = [header, *rows]
+    widths = [max(len(row[column]) for row in table) for column in range(len(header))]
+    table.insert(1, ["-" * width for width in widths])
+    print(f"\n{title}\n")
+    for row in table:
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        print("|", " | ".join(cells), "|", flush=True)

@@ -1,0 +1,222 @@
+"""Each algorithm's points against its rule, written out again in plain Python."""
+
+import math
+from itertools import accumulate, islice
+from pathlib import Path
+
+from tap import AWKWARD, each, main, result
+
+SEED, DIMENSION, LOWER, UPPER, BUDGET = 11, 5, -3.0, 5.0, 120
+WIDTH = UPPER - LOWER
+MASK = 2**64 - 1
+
+
+def mix(key, number):
+    z = (key + (number + 1) * 0x9E3779B97F4A7C15) & MASK
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
+    return z ^ z >> 31
+
+
+def draws(purpose, generation):
+    state = mix(0, SEED)
+    for number in (*purpose.encode(), generation):
+        state = mix(state, number)
+    while True:
+        mixed, turn = (state >> 18 ^ state) >> 27 & 0xFFFFFFFF, state >> 59
+        yield (mixed >> turn | mixed << 32 - turn) & 0xFFFFFFFF
+        state = (state * 6364136223846793005 + 1442695040888963407) & MASK
+
+
+def uniforms(purpose, generation):
+    return (draw / 2**32 for draw in draws(purpose, generation))
+
+
+def uniform_pairs(purpose, generation):
+    for draw in draws(purpose, generation):
+        yield ((draw >> 16) + 0.5) / 2**16, ((draw & 0xFFFF) + 0.5) / 2**16
+
+
+def clamp(x, lower=LOWER, upper=UPPER):
+    return min(max(x, lower), upper)
+
+
+def f(x):
+    return sum((c - 1.5) ** 2 for c in x)
+
+
+def scatter(count):
+    u = uniforms("scatter", 0)
+    return [[LOWER + next(u) * WIDTH for _ in range(DIMENSION)] for _ in range(count)]
+
+
+def pso(s, seen):
+    count, w_start, w_end, c1, c2 = s["population"], s["w"], s["w"], s["c1"], s["c2"]
+    if s["inertia"] == "falling":
+        w_end = s["w-end"]
+    if s["inertia"] == "constriction":
+        w_start = w_end = chi = 2 / abs(2 - (c1 + c2) - math.sqrt((c1 + c2) * (c1 + c2 - 4)))
+        c1, c2 = chi * c1, chi * c2
+    x = own = scatter(count)
+    v = [[0.0] * DIMENSION for _ in x]
+    for generation in range(1, BUDGET):
+        yield x
+        own = [min(old, new, key=f) for old, new in zip(own, x, strict=True)]
+        w = w_start + (w_end - w_start) * len(seen) / BUDGET
+        u = uniform_pairs("pso pull", generation)
+        x = [list(point) for point in x]
+        for i in range(count):
+            ring = [own[i - 1], own[i], own[(i + 1) % count]]
+            leader = min(ring if s["topology"] == "ring" else own, key=f)
+            for j, (u1, u2) in enumerate(islice(u, DIMENSION)):
+                speed = w * v[i][j] + c1 * u1 * (own[i][j] - x[i][j]) + c2 * u2 * (leader[j] - x[i][j])
+                speed = clamp(speed, -s["v-max"] * WIDTH, s["v-max"] * WIDTH)
+                v[i][j] = speed if LOWER <= x[i][j] + speed <= UPPER else -speed / 2
+                x[i][j] = clamp(x[i][j] + speed)
+
+
+def shuffled(count, generation):
+    width = math.ceil(math.sqrt(count))
+    lengths = (width, math.ceil(count / width))
+    keys = list(islice(draws("cso pairs", generation), 6))
+
+    def follow(cell):
+        sides = [cell % width, cell // width]
+        for turn, key in enumerate(keys):
+            h = (sides[1 - turn % 2] ^ key) * 0x9E3779B1 % 2**32
+            h = (h ^ h >> 15) * 0x85EBCA6B % 2**32
+            length = lengths[turn % 2]
+            sides[turn % 2] = (sides[turn % 2] + ((h >> 16) * length >> 16)) % length
+        cell = sides[1] * width + sides[0]
+        return cell if cell < count else follow(cell)
+
+    return [follow(cell) for cell in range(count)]
+
+
+def cso(s, seen):
+    x = scatter(s["population"])
+    v = [[0.0] * DIMENSION for _ in x]
+    yield x
+    for generation in range(1, BUDGET):
+        mean = [sum(column) / len(x) for column in zip(*x, strict=True)]
+        order = shuffled(len(x), generation)
+        u, u_mean = uniform_pairs("cso move", generation), uniforms("cso mean", generation)
+        u_mutation = uniforms("cso mutation", generation)
+        moved = []
+        for pair in range(len(x) // 2):
+            winner, loser = sorted(order[2 * pair : 2 * pair + 2], key=lambda i: (f(x[i]), i))
+            for j, (u1, u2) in enumerate(islice(u, DIMENSION)):
+                v[loser][j] = u1 * v[loser][j] + u2 * (x[winner][j] - x[loser][j])
+                v[loser][j] += s["phi"] * next(u_mean) * (mean[j] - x[loser][j])
+            x[loser] = [clamp(c + step) for c, step in zip(x[loser], v[loser], strict=True)]
+            if pair < s.get("mutants", 0) and len(seen) / BUDGET <= s["mutate-until"]:
+                j = int(next(u_mutation) * DIMENSION)
+                x[loser][j] = LOWER if next(u_mutation) < 0.5 else UPPER
+            moved.append(x[loser])
+        yield moved
+
+
+def whale_moves(s, x, best, progress, generation):
+    choices = uniforms("woa whale", generation)
+    steps = zip(uniforms("woa step", generation), uniform_pairs("woa step", generation), strict=True)
+    original, a = s["rule"] == "original", 2 * (1 - progress)
+    for whale in x:
+        p, stranger, r1, r2 = islice(choices, 4)
+        moved = []
+        for j, (u, (u1, u2)) in enumerate(islice(steps, DIMENSION)):
+            big_a, big_c = a * (2 * (r1 if original else u1) - 1), 2 * (r2 if original else u2)
+            prey = best[j] if abs(big_a) < 1 else x[int(stranger * len(x))][j]
+            turns = 1 - (2 + progress) * (r1 if original else u)
+            if p < s["spiral"]:
+                spiral = math.exp(s["b"] * turns) * math.cos(2 * math.pi * turns)
+                moved.append(best[j] + abs(best[j] - whale[j]) * spiral)
+            elif original:
+                moved.append(prey - big_a * abs(big_c * prey - whale[j]))
+            else:
+                noise = (big_c - 1) * 0.25 * WIDTH * (1 - progress) ** 6
+                moved.append(prey - big_a * abs(prey - whale[j] + noise))
+        yield [clamp(c) for c in moved]
+
+
+def woa(s, seen):
+    x = scatter(s["population"])
+    yield x
+    ranges = [(LOWER, UPPER)] * DIMENSION if s["opposition"] else None
+    for generation in range(1, BUDGET):
+        if ranges:
+            new = [[lo + hi - c for c, (lo, hi) in zip(point, ranges, strict=True)] for point in x]
+        else:
+            new = list(whale_moves(s, x, min(seen, key=f), len(seen) / BUDGET, generation))
+        yield new
+        greedy = ranges or s["selection"] == "greedy"
+        x = [min(a, b, key=f) for a, b in zip(x, new, strict=True)] if greedy else new
+        opposes = not ranges and next(uniforms("woa opposition", generation)) < s["opposition"]
+        ranges = [(min(column), max(column)) for column in zip(*x, strict=True)] if opposes else None
+
+
+def aco(s, _seen):
+    k = s["archive"]
+    below = list(accumulate(math.exp(-(r**2) / (2 * s["q"] ** 2 * k**2)) for r in range(k)))
+    archive, ants = [], scatter(max(k, s["population"]))
+    for generation in range(1, BUDGET):
+        yield ants
+        archive = sorted(archive + ants, key=f)[:k]
+        radial, angular = uniforms("aco radial", generation), uniforms("aco angular", generation)
+        ants = []
+        for u in islice(uniforms("aco guide", generation), s["population"]):
+            guide = archive[next(r for r in range(k) if u < below[r] / below[-1])]
+            ants.append([])
+            for j, centre in enumerate(guide):
+                sigma = s["xi"] * sum(abs(member[j] - centre) for member in archive) / (k - 1)
+                normal = -math.sqrt(-2 * math.log(1 - next(radial))) * math.cos(math.pi * next(angular))
+                drawn = centre + sigma * normal
+                ants[-1].append(drawn if LOWER <= drawn <= UPPER else (centre + clamp(drawn)) / 2)
+
+
+RULES = {"pso": pso, "cso": cso, "cso-ma": cso, "woa": woa, "aco": aco}
+
+
+@each(
+    [
+        "pso",
+        "pso -a preset=paper",
+        "pso -a topology=ring -a inertia=constriction -a v-max=0.2",
+        "cso",
+        "cso -a preset=paper",
+        "cso-ma -a mutants=2",
+        "cso-ma -a preset=paper",
+        "woa",
+        "woa -a preset=paper",
+        "aco -a archive=6 -a q=0.3",
+        "aco -a preset=paper",
+    ]
+)
+def visits_the_points_of_its_rule(case):
+    options = f"-p dim={DIMENSION} -p log=log --pop 7 --evals {BUDGET} --seed {SEED} --threads 1"
+    run = result(f"{case} {AWKWARD} {options}")
+    visited = [[float(c) for c in line.split()[2:]] for line in Path("log").read_text().splitlines()]
+    expected = []
+    for batch in RULES[run["algorithm"]](run["settings"], expected):
+        expected += batch
+        if len(expected) >= BUDGET:
+            break
+    for number, (got, wanted) in enumerate(zip(visited, expected[:BUDGET], strict=True), 1):
+        assert math.dist(got, wanted) < 1e-9, f"point {number}: {got}, not {wanted}"
+
+
+@each(
+    [
+        ("pso", {"inertia": "falling", "w": 0.9, "w-end": 0.4, "c1": 2, "c2": 2}),
+        ("cso", {"phi": 0.3}),
+        ("cso-ma", {"phi": 0.3, "mutants": 1, "mutate-until": 1}),
+        ("woa", {"rule": "original", "selection": "none", "opposition": 0, "population": 30}),
+        ("aco", {"archive": 50, "population": 2, "q": 1e-4, "xi": 0.85}),
+    ]
+)
+def the_paper_preset_has_the_published_settings(case):
+    algorithm, published = case
+    settings = result(f"{algorithm} bench:sphere --evals 1 -a preset=paper")["settings"]
+    assert published.items() <= settings.items(), settings
+
+
+main()

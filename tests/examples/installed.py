@@ -1,0 +1,95 @@
+"""An install, used as the docs say: the example plugin, built with plain cc."""
+
+import json
+import math
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tap import BUILD, OFFLOAD_TAG, SOURCE, Skip, data_file, main, test
+
+EXAMPLE = SOURCE / "examples" / "growth-curve"
+CLEAN = {k: v for k, v in os.environ.items() if not k.startswith(("LD_LIB", "MAKE", "MFLAGS"))}
+
+
+def output(*command, **variables):
+    return subprocess.check_output(command, text=True, env={**CLEAN, **variables})
+
+
+staging = tempfile.TemporaryDirectory()
+output("make", "-s", "-C", BUILD, "install", f"DESTDIR={staging.name}", LIBTOOLFLAGS="--silent")
+PREFIX = next(Path(staging.name).glob("**/bin/metaopt")).parent.parent
+
+
+def build_example():
+    source = EXAMPLE / "growth-curve.c"
+    output("cc", "-shared", "-fPIC", f"-I{PREFIX}/include", source, "-o", "growth-curve.so")
+    return source
+
+
+def fit(data, *options):
+    command = [PREFIX / "bin/metaopt", "run", "pso", "./growth-curve.so", "-p", f"data={data}"]
+    return json.loads(output(*command, "--json", *options))
+
+
+@test
+def the_command_finds_its_library_and_plugins_wherever_it_is():
+    listed = output(PREFIX / "bin/metaopt", "run", "pso", "bench:ackley", "--evals", "9", "--json")
+    assert json.loads(listed)["inputs"]["plugin"]["path"].startswith(staging.name)
+
+
+@test
+def the_library_exports_only_what_its_header_declares():
+    header = (PREFIX / "include/metaopt/metaopt.h").read_text()
+    symbols = output("nm", "-D", "--defined-only", "-j", PREFIX / "lib/libmetaopt.so").split()
+    assert symbols and [symbol for symbol in symbols if f"{symbol}(" not in header] == []
+
+
+@test
+def the_example_is_short_and_computes_its_formula():
+    assert len(build_example().read_text().splitlines()) < 80
+    best = fit(EXAMPLE / "seedlings.csv", "--evals", "3000", "--seed", "1")["best"]
+    b1, b2, b3, b4 = best["x"]
+    rows = [map(float, line.split(",")) for line in (EXAMPLE / "seedlings.csv").read_text().split()[1:]]
+    expected = sum((y - b1 / (1 + math.exp(b2 - b3 * x)) ** (1 / b4)) ** 2 for x, y in rows)
+    assert math.isclose(best["value"], expected, rel_tol=1e-12)
+
+
+@test
+def the_example_reads_a_file_as_a_spreadsheet_saves_it():
+    build_example()
+    text = (EXAMPLE / "seedlings.csv").read_text().upper().replace(",", ";").replace(".", ",")
+    Path("saved.csv").write_text(f"Seedlings;\n;\n{text};\n", encoding="utf-8-sig", newline="\r\n")
+    options = ("--evals", "500", "--seed", "1")
+    assert fit("saved.csv", *options)["best"] == fit(EXAMPLE / "seedlings.csv", *options)["best"]
+
+
+@test
+def the_example_reaches_the_certified_value_for_rat43():
+    data = data_file("nist/Rat43.csv")
+    build_example()
+    values = [fit(data, "--evals", "2e5", "--seed", str(seed))["best"]["value"] for seed in range(1, 11)]
+    assert sum(math.isclose(value, 8786.404908, rel_tol=1e-8) for value in values) >= 9, values
+
+
+@test
+def pkg_config_gives_the_flags_for_its_device_module():
+    if not OFFLOAD_TAG:
+        raise Skip("this build has no offload")
+
+    def variable(name):
+        folder = f"{PREFIX}/lib/pkgconfig"
+        return output("pkg-config", f"--variable={name}", "metaopt", PKG_CONFIG_PATH=folder).split()
+
+    module = f"growth-curve.{variable('offload_tag')[0]}.so"
+    compiler = [*variable("offload_cc"), *variable("offload_flags"), "-O2", "-shared", "-fPIC"]
+    output(*compiler, f"-I{PREFIX}/include", build_example(), "-o", module)
+    assert Path(module).is_file()
+    if "\n0 " in output(PREFIX / "bin/metaopt", "list", "devices"):
+        options = (EXAMPLE / "seedlings.csv", "--evals", "2000", "--seed", "1")
+        on_device = fit(*options, "--device", "0")
+        assert "device_module" in on_device["inputs"] and on_device["best"] == fit(*options)["best"]
+
+
+main()

@@ -1,0 +1,118 @@
+"""Searches on device 0: the CPU's bits, and nothing but a summary copied while they run."""
+
+import json
+import re
+import subprocess
+
+from tap import AWKWARD, BUILD, ENVIRONMENT, OFFLOAD_TAG, SOURCE, Skip, algorithms, each, main, metaopt, refusal, result, test
+
+MANDATORY = {"OMP_TARGET_OFFLOAD": "MANDATORY"}
+HAS_DEVICE = len(json.loads(metaopt("list devices --json").stdout)["devices"]) > 1
+PROBLEMS = [e["name"] for e in json.loads(metaopt("list problems --json").stdout)["problems"]]
+SUMMARY_BYTES = 64
+
+
+def require_device():
+    if not HAS_DEVICE:
+        raise Skip("no device here runs this build's code" if OFFLOAD_TAG else "built without offload")
+
+
+def check_same_bits(arguments):
+    require_device()
+    on_cpu = result(f"{arguments} --seed 3 --device cpu")
+    on_device = result(f"{arguments} --seed 3 --device 0", env=MANDATORY)
+    assert on_cpu["device"] == "cpu" and on_device["device"].endswith(":0")
+    for key in ("best", "evaluations", "failed_evaluations", "generations", "stop"):
+        assert on_device[key] == on_cpu[key], key
+    return on_device
+
+
+@each([f"{name} -a preset={preset}" for name in algorithms() for preset in ("default", "paper")])
+def gives_the_bits_of_the_cpu_under_each_mapping(case):
+    # A thread for each coordinate, for a slice of them, and for a whole individual.
+    for population, dimension in ((21, 9), (3000, 201), (530000, 2)):
+        size = f"--pop {population} --dim {dimension} --evals {int(3.6 * population)}"
+        assert "device_module" in check_same_bits(f"{case} bench:rastrigin -p shift=1 {size}")["inputs"]
+
+
+@each([name for name in PROBLEMS if name.startswith("bench:")])
+def each_function_gives_the_bits_of_the_cpu(problem):
+    for options in ("", "-p shift=1 -p rotate=2"):
+        check_same_bits(f"pso {problem} --dim 11 --evals 500 {options}")
+
+
+@each(["--target 50", "--stall 200"])
+def stops_where_the_cpu_does(rule):
+    assert check_same_bits(f"woa bench:rastrigin {rule}")["stop"] in rule
+
+
+def traffic(arguments):
+    """Kernel launches, and the sizes of the copies to and from the device."""
+    require_device()
+    variables = {**MANDATORY, "LIBOMPTARGET_INFO": "48"}
+    done = metaopt(f"run {arguments} --pop 64 --seed 1 --device 0 --json", env=variables)
+    sizes = [
+        [int(size) for size in re.findall(rf"Copying data from {way}.*Size=(\d+)", done.stderr)]
+        for way in ("host to device", "device to host")
+    ]
+    return json.loads(done.stdout)["generations"], done.stderr.count("Launching kernel"), *sizes
+
+
+@each(algorithms())
+def the_population_stays_on_the_device(algorithm):
+    search = f"{algorithm} bench:ackley --dim 500 -a preset=paper"
+    generations, launches, sent, fetched = traffic(f"{search} --evals 640")
+    more_generations, more_launches, more_sent, more_fetched = traffic(f"{search} --evals 6400")
+    added = more_generations - generations
+    assert added >= 90 and 3 * added <= more_launches - launches <= 8 * added
+    assert more_sent == sent and sum(sent) < 64 * 500 * 8 / 4
+    assert len(more_fetched) - len(fetched) == added
+    assert [size for size in more_fetched if size > SUMMARY_BYTES] == [500 * 8]  # the best point
+    if algorithm == "pso":
+        assert more_launches - launches == 3 * added
+
+
+@each(algorithms())
+def a_plugin_without_device_code_costs_one_copy_each_way(algorithm):
+    search = f"{algorithm} {AWKWARD} -p dim=16 -p nan-above=4"
+    assert "device_module" not in check_same_bits(f"{search} --evals 900")["inputs"]
+    generations, _, sent, fetched = traffic(f"{search} --evals 640")
+    more_generations, _, more_sent, more_fetched = traffic(f"{search} --evals 3200")
+    batches = [sum(size > SUMMARY_BYTES for size in sizes) for sizes in (fetched, more_fetched)]
+    assert len(more_sent) - len(sent) == batches[1] - batches[0] == more_generations - generations
+
+
+@test
+def a_device_that_would_fall_back_to_the_host_is_refused():
+    require_device()
+    disabled = {"OMP_TARGET_OFFLOAD": "DISABLED"}
+    refusal("run pso bench:sphere --device 0", "device 0 is not there", env=disabled)
+
+
+@test
+def the_check_for_cards_passes_here():
+    require_device()
+    command = [BUILD / "bench/.libs/gpu-check", "--small"]
+    text = subprocess.check_output(command, text=True, env={**ENVIRONMENT, **MANDATORY})
+    assert re.search(r"bits: (\d\d+) of \1 runs", text) and re.search(r"^pso .*\d%$", text, re.M)
+
+
+@test
+def auto_never_takes_the_stand_in_device():
+    if not OFFLOAD_TAG.endswith("-host"):
+        raise Skip("built without the host device")
+    assert result("pso bench:sphere --pop 4096 --dim 1000 --evals 1")["device"] == "cpu"
+
+
+@test
+def every_target_region_maps_nothing_by_default():
+    regions = []
+    for folder in ("algorithms", "bench", "cli", "core", "examples", "include", "plugins", "problems"):
+        for path in (SOURCE / folder).glob("**/*.[ch]"):
+            text = path.read_text().replace("\\\n", " ")
+            regions += [(path, line) for line in re.findall(r"\bomp target\b.*", text)]
+    assert len(regions) >= 6
+    assert [path for path, line in regions if "defaultmap(none)" not in line] == []
+
+
+main()

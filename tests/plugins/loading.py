@@ -1,0 +1,99 @@
+"""Finding and loading plugins, good and bad."""
+
+import shutil
+from pathlib import Path
+
+from tap import AWKWARD, compile_plugin, each, main, metaopt, refusal, result, test
+
+SMALLEST = """
+#include <metaopt/plugin.h>
+static double f(const double *x, size_t n, const void *data) { return VALUE; }
+MO_POINTWISE(evaluate, f)
+static int32_t start(const mo_host *host, mo_shape *shape, void **self)
+{
+    static const double lower[] = {1}, upper[] = {2};
+    shape->dimension = 1, shape->lower = lower, shape->upper = upper;
+    return 0;
+}
+ENTRY;
+"""
+FIELDS = '.name = "small", .open = start, .evaluate = evaluate'
+
+
+def small_plugin(entry=f"MO_PLUGIN({FIELDS})", value="x[0]", name="small", flags=()):
+    source = SMALLEST.replace("VALUE", value).replace("ENTRY", entry)
+    return compile_plugin(source, name, "-w", *flags)
+
+
+@test
+def a_missing_or_foreign_file_is_named():
+    refusal("run pso ./absent.so", "./absent.so", "No such file")
+    refusal("run pso ./", "not a file")
+    Path("text.so").write_text("not a library")
+    refusal("run pso ./text.so", "./text.so", "not a shared library")
+    refusal(f"run pso {compile_plugin('int x;', 'other')}", "not a metaopt plugin")
+    image = AWKWARD.read_bytes()
+    Path("cut.so").write_bytes(image[: len(image) // 4])
+    refusal("run pso ./cut.so", "cut short")
+    Path("alien.so").write_bytes(image[:18] + b"\x16\0" + image[20:])
+    refusal("run pso ./alien.so", "another kind of processor")
+    refusal(f"run pso {small_plugin(value='undefined_helper(x)')}", "undefined_helper")
+    refusal("run pso ./small.clang19-sm_90.so", "device module")
+
+
+@each(
+    [
+        (f"MO_PLUGIN({FIELDS}, .abi_version = 2)", "ABI version 2, but this metaopt takes version 1"),
+        (f"MO_PLUGIN({FIELDS}, .size = 16)", "too short"),
+        (f"MO_PLUGIN({FIELDS}, .flags = 1ULL << 40)", "newer metaopt"),
+        (f"MO_PLUGIN({FIELDS}, .evaluate = NULL)", "must set name, open and evaluate"),
+        (f"MO_PLUGIN({FIELDS}, .is_device_module = 1)", "without -DMO_DEVICE_MODULE"),
+        (f'MO_PLUGIN({FIELDS}, .parameters = (mo_parameter[]){{{{"k", 9}}, {{0}}}})', "'k'"),
+        (f'MO_PLUGIN({FIELDS}, .parameters = (mo_parameter[]){{{{"k", 1, 0, "x"}}, {{0}}}})', "default"),
+    ]
+)
+def a_faulty_structure_is_refused(case):
+    refusal(f"run pso {small_plugin(case[0])}", case[1])
+
+
+@test
+def a_plugin_built_with_longer_structures_still_works():
+    entry = f"""
+        static const struct {{ mo_parameter row; char later[24]; }} rows[] = {{
+            {{{{"a", MO_TYPE_REAL, 0, "1"}}, "unknown"}}, {{{{"b", MO_TYPE_INTEGER, 0, "2"}}}}, {{0}}}};
+        MO_EXPORTED const struct {{ mo_plugin known; char later[40]; }} mo_plugin_entry = {{
+            {{MO_PLUGIN_HEADER, {FIELDS}, .size = sizeof mo_plugin_entry,
+              .parameter_size = sizeof rows[0], .parameters = &rows[0].row}}, "unknown"}}"""
+    assert result(f"pso {small_plugin(entry)} --evals 9")["parameters"] == {"a": 1.0, "b": 2}
+
+
+@test
+def names_come_from_the_plugin_path_and_never_from_here():
+    small_plugin(value="3", name="bench")
+    shutil.copy("bench.so", "mine.so")
+    assert result("pso bench:sphere --evals 9")["report"] == {"optimum": 0}
+    refusal("run pso mine", "unknown problem 'mine'", env={"METAOPT_PLUGIN_PATH": "::"})
+    refusal("run pso mine.so", "'./mine.so'")
+    here = {"METAOPT_PLUGIN_PATH": f"/nonexistent:{Path.cwd()}"}
+    assert result("pso mine --evals 9", env=here)["best"]["value"] == 3
+    assert result("pso bench --evals 9", env=here)["best"]["value"] == 3
+    Path("broken.so").write_text("")
+    listed = metaopt("list problems", env=here)
+    assert "mine" in listed.stdout and "broken.so" in listed.stderr
+
+
+@test
+def the_headers_keep_a_users_flags_from_fusing_operations():
+    fused = ["-mfma"] if " fma " in Path("/proc/cpuinfo").read_text() else []
+    plugin = small_plugin(value="x[0] * x[0] - 1", flags=["-O2", *fused])
+    x = 1 + 2**-30
+    assert float(metaopt(f"eval {plugin}", stdin=repr(x)).stdout) == x * x - 1
+
+
+@test
+def a_plugins_warning_reaches_the_user():
+    done = metaopt(["run", "pso", AWKWARD, "--evals", "1", "-p", "warn=100%s sure"])
+    assert done.stderr == "metaopt: warning: 100%s sure\n"
+
+
+main()

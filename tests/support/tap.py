@@ -1,0 +1,126 @@
+"""TAP output, and the built command, for the tests that are scripts."""
+
+import contextlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+SOURCE = Path(os.environ["METAOPT_SOURCE"])
+BUILD = Path(os.environ["METAOPT_BUILD"])
+OFFLOAD_TAG = os.environ.get("METAOPT_OFFLOAD_TAG", "")
+# The program itself: libtool's wrapper script would take longer than most runs.
+COMMAND = BUILD / ".libs" / "metaopt"
+ENVIRONMENT = {**os.environ, "LD_LIBRARY_PATH": str(BUILD / "lib" / ".libs")}
+ENVIRONMENT.pop("METAOPT_PLUGIN_PATH", None)
+
+_tests = []
+
+
+class Skip(Exception):
+    """Raised with the reason why a test cannot run here."""
+
+
+def test(function):
+    """Registers a test. It runs in a new empty folder."""
+    _tests.append((function.__name__, function))
+    return function
+
+
+def each(cases):
+    """Registers a test once for each case."""
+
+    def register(function):
+        for case in cases:
+            _tests.append((f"{function.__name__}: {case}", lambda case=case: function(case)))
+        return function
+
+    return register
+
+
+def main():
+    failures = 0
+    for number, (name, function) in enumerate(_tests, 1):
+        name = " ".join(name.replace("#", "").split())
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            try:
+                function()
+                print(f"ok {number} - {name}", flush=True)
+            except Skip as reason:
+                print(f"ok {number} - {name} # SKIP {reason}", flush=True)
+            except Exception:
+                failures += 1
+                print(f"not ok {number} - {name}")
+                print("".join(f"# {line}\n" for line in traceback.format_exc().splitlines()), end="")
+    print(f"1..{len(_tests)}")
+    sys.exit(failures > 0)
+
+
+def words(arguments):
+    return shlex.split(arguments) if isinstance(arguments, str) else [str(a) for a in arguments]
+
+
+def metaopt(arguments, status=0, stdin="", env=None):
+    """Runs the command and checks its exit status."""
+    done = subprocess.run(
+        [COMMAND, *words(arguments)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env={**ENVIRONMENT, **(env or {})},
+        timeout=300,
+        check=False,
+    )
+    assert done.returncode == status, f"{arguments}: status {done.returncode}\n{done.stderr}"
+    return done
+
+
+def result(arguments, **options):
+    """The JSON result of `metaopt run`."""
+    return json.loads(metaopt(["run", *words(arguments), "--json"], **options).stdout)
+
+
+def refusal(arguments, *parts, status=2, **options):
+    """Checks that the command prints nothing but one line of error, holding each part."""
+    done = metaopt(arguments, status=status, **options)
+    assert done.stdout == "" and done.stderr.count("\n") == 1, done
+    assert done.stderr.startswith("metaopt: "), done.stderr
+    for part in parts:
+        assert part in done.stderr, f"{done.stderr!r} lacks {part!r}"
+
+
+def evaluate(problem, points):
+    text = "".join(" ".join(map(repr, point)) + "\n" for point in points)
+    return [float(line) for line in metaopt(f"eval {problem}", stdin=text).stdout.split()]
+
+
+def algorithms():
+    listed = json.loads(metaopt("list algorithms --json").stdout)
+    return [entry["name"] for entry in listed["algorithms"]]
+
+
+def compile_plugin(source, name, *flags):
+    """Builds ./NAME.so from a path or from C text, as a user would."""
+    if isinstance(source, str):
+        Path(f"{name}.c").write_text(source)
+        source = f"{name}.c"
+    command = ["cc", "-shared", "-fPIC", f"-I{SOURCE}/include", source, "-o", f"{name}.so"]
+    subprocess.run([*command, *flags], check=True)
+    return f"./{name}.so"
+
+
+def data_file(name):
+    """A file of reference data, which the project does not hold."""
+    path = Path(os.environ.get("METAOPT_DATA", "/nonexistent"), name)
+    if not path.is_file():
+        raise Skip(f"{name} is not under METAOPT_DATA")
+    return path
+
+
+# A plugin that misbehaves on request; see awkward.c.
+AWKWARD = BUILD / "tests" / "support" / ".libs" / "awkward.so"
