@@ -26,8 +26,9 @@ static mo_proposal ask(void *self, mo_moment now)
 const mo_algorithm mo_random_search = {
     .info = {.name = "random",
              .summary = "uniform random sampling, the baseline",
-             .description = "Draws every point uniformly from the box. A search that does no better\n"
-                            "on the same budget has learnt nothing about the problem.",
+             .description =
+                 "Draws every point uniformly from the box. A search that does no better\n"
+                 "on the same budget has learnt nothing about the problem.",
              .revision = 1,
              .parameters = parameters},
     .create = create,

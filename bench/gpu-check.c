@@ -121,7 +121,8 @@ static double copy_bandwidth(size_t count)
         if (copy % 2) {
             omp_target_memcpy(to, from, count * sizeof *from, 0, 0, 0, 0);
             double last = 0; /* a copy within a device may return early; a read waits for it */
-            omp_target_memcpy(&last, to + count - 1, sizeof last, 0, 0, omp_get_initial_device(), 0);
+            omp_target_memcpy(&last, to + count - 1, sizeof last, 0, 0, omp_get_initial_device(),
+                              0);
         } else {
 #pragma omp target teams distribute parallel for device(0) defaultmap(none)                        \
     is_device_ptr(from, to) firstprivate(count)
@@ -150,8 +151,8 @@ static double bytes_a_coordinate(const char *algorithm)
 static void measure_throughput(size shape)
 {
     double bandwidth = copy_bandwidth(shape.population * shape.dimension);
-    printf("copy bandwidth: %.0f GB/s\n\nRastrigin at %zu x %zu\n", bandwidth / 1e9, shape.population,
-           shape.dimension);
+    printf("copy bandwidth: %.0f GB/s\n\nRastrigin at %zu x %zu\n", bandwidth / 1e9,
+           shape.population, shape.dimension);
     printf("algorithm  coordinates/s     GB/s  share of copy bandwidth\n");
     for (size_t a = 0; mo_algorithm_at(a); a++) {
         const char *name = mo_algorithm_at(a)->name;

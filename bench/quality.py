@@ -8,7 +8,7 @@ import argparse
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import mean
+from statistics import fmean
 from typing import NamedTuple
 
 from command import Command, print_table
@@ -63,7 +63,7 @@ def score(command: Command, settings: str, condition: Condition, seeds: int) -> 
     ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         values = [result["best"]["value"] for result in pool.map(command.run, runs)]
-    return mean(value <= target for value in values for target in TARGETS)
+    return fmean(value <= target for value in values for target in TARGETS)
 
 
 def main() -> None:
@@ -74,7 +74,10 @@ def main() -> None:
     arguments = parser.parse_args()
     command = Command(arguments.build)
     rows = [
-        [f"`{settings}`", *(f"{score(command, settings, c, arguments.seeds):.2f}" for c in CONDITIONS)]
+        [
+            f"`{settings}`",
+            *(f"{score(command, settings, c, arguments.seeds):.2f}" for c in CONDITIONS),
+        ]
         for settings in arguments.settings
     ]
     print_table("Share of the targets reached:", ["settings", *map(str, CONDITIONS)], rows)

@@ -69,14 +69,16 @@ mo_status cli_parse(const cli_command *command, int count, char **words, cli_arg
         else if (arguments->operand_count < command->most_operands)
             arguments->operands[arguments->operand_count++] = word;
         else
-            status = MO_FAIL(error, MO_ERROR_INPUT, "unexpected '%.100s'; usage: metaopt %s %s [options]%s",
-                             word, command->name, command->operands,
+            status = MO_FAIL(error, MO_ERROR_INPUT,
+                             "unexpected '%.100s'; usage: metaopt %s %s [options]%s", word,
+                             command->name, command->operands,
                              strchr(word, '=') ? " (each KEY=VALUE needs its own -p or -a)" : "");
     }
     if (status == MO_OK && !arguments->wants_help &&
         arguments->operand_count < command->least_operands)
-        return MO_FAIL(error, MO_ERROR_INPUT, "usage: metaopt %s %s [options]; see 'metaopt %s --help'",
-                       command->name, command->operands, command->name);
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "usage: metaopt %s %s [options]; see 'metaopt %s --help'", command->name,
+                       command->operands, command->name);
     return status;
 }
 

@@ -22,7 +22,8 @@ int cli_flush(int exit_status)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return exit_status;
-    fprintf(stderr, "metaopt: cannot write to standard output: %s\n", strerror(errno ? errno : EIO));
+    fprintf(stderr, "metaopt: cannot write to standard output: %s\n",
+            strerror(errno ? errno : EIO));
     return exit_status == EXIT_FINISHED ? EXIT_FAILED : exit_status;
 }
 

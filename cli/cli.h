@@ -15,10 +15,8 @@ int cli_flush(int exit_status);
 
 /* The rows of an option table that cli_open_problem reads. */
 #define CLI_PROBLEM_OPTIONS                                                                        \
-    {"param", 'p', "K=V", "a parameter of the problem; repeatable"},                         \
-    {                                                                                              \
-        "dim", 0, "N", "short for -p dim=N"                                                       \
-    }
+    {"param", 'p', "K=V", "a parameter of the problem; repeatable"},                               \
+        {"dim", 0, "N", "short for -p dim=N"}
 
 /* Loads the problem, sets its parameters from the options and opens it. The caller destroys
  * *problem even after a failure. */

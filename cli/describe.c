@@ -50,7 +50,7 @@ static void print_parameter(const mo_parameter *parameter, const mo_implied_defa
     else
         fputs(parameter->flags & MO_PARAMETER_OPTIONAL ? "optional" : "required", stdout);
     for (; implied && implied->when; implied++)
-        if (strcmp(implied->name, parameter->name) == 0 &&
+        if (strcmp(implied->name, parameter->name) == 0 && parameter->default_value &&
             strcmp(implied->value, parameter->default_value) != 0)
             printf(", or %s with %s=%s", implied->value, implied->when, implied->is);
     putchar('\n');
@@ -89,10 +89,10 @@ static json_t *parameter_json(const mo_parameter *parameter, const mo_implied_de
 {
     json_t *object = json_pack(
         "{so ss so sb sb so}", "name", cli_json_text(parameter->name), "type",
-        type_name(parameter->type), "default", cli_json_setting(parameter, parameter->default_value),
-        "required", !parameter->default_value && !(parameter->flags & MO_PARAMETER_OPTIONAL),
-        "tunable", (parameter->flags & MO_PARAMETER_TUNABLE) != 0, "help",
-        cli_json_text(parameter->help));
+        type_name(parameter->type), "default",
+        cli_json_setting(parameter, parameter->default_value), "required",
+        !parameter->default_value && !(parameter->flags & MO_PARAMETER_OPTIONAL), "tunable",
+        (parameter->flags & MO_PARAMETER_TUNABLE) != 0, "help", cli_json_text(parameter->help));
     if (parameter->type == MO_TYPE_CHOICE)
         json_object_set_new(object, "choices", choices_json(parameter->choices));
     if (parameter->least != 0 || parameter->most != 0) {
@@ -102,8 +102,9 @@ static json_t *parameter_json(const mo_parameter *parameter, const mo_implied_de
     json_t *rules = json_array();
     for (; implied && implied->when; implied++)
         if (strcmp(implied->name, parameter->name) == 0)
-            json_array_append_new(rules, json_pack("{ss ss so}", "when", implied->when, "is", implied->is,
-                                                   "default", cli_json_setting(parameter, implied->value)));
+            json_array_append_new(rules, json_pack("{ss ss so}", "when", implied->when, "is",
+                                                   implied->is, "default",
+                                                   cli_json_setting(parameter, implied->value)));
     json_object_set_new(object, "implied", rules);
     return object;
 }
@@ -114,11 +115,12 @@ static json_t *subject_json(const subject *about)
     for (const mo_parameter *parameter = about->parameters; parameter->name; parameter++)
         json_array_append_new(parameters, parameter_json(parameter, about->implied));
     json_t *variants = json_array();
-    for (const mo_variant *variant = about->variants; variant < about->variants + about->variant_count;
-         variant++)
-        json_array_append_new(variants, json_pack("{so so so}", "name", cli_json_text(variant->name),
-                                                  "summary", cli_json_text(variant->summary),
-                                                  "description", cli_json_text(variant->description)));
+    for (const mo_variant *variant = about->variants;
+         variant < about->variants + about->variant_count; variant++)
+        json_array_append_new(variants,
+                              json_pack("{so so so}", "name", cli_json_text(variant->name),
+                                        "summary", cli_json_text(variant->summary), "description",
+                                        cli_json_text(variant->description)));
     return json_pack("{ss so so so so so so so}", "kind", about->kind, "name",
                      cli_json_text(about->name), "summary", cli_json_text(about->summary),
                      "description", cli_json_text(about->description), "revision",
@@ -180,7 +182,8 @@ static subject problem_subject(const mo_problem *problem, const char *typed)
                                             plugin->example)};
 }
 
-static mo_status find_subject(const char *name, subject *about, mo_problem **problem, mo_error *error)
+static mo_status find_subject(const char *name, subject *about, mo_problem **problem,
+                              mo_error *error)
 {
     mo_hint hint = {.unknown = name};
     for (size_t i = 0; mo_algorithm_at(i); i++) {
@@ -226,7 +229,8 @@ const cli_command describe_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = options,
-    .notes = "Shows its parameters with their types, defaults and ranges, and an example to paste.\n\n"
-             "Examples: metaopt describe pso; metaopt describe bench:ackley",
+    .notes =
+        "Shows its parameters with their types, defaults and ranges, and an example to paste.\n\n"
+        "Examples: metaopt describe pso; metaopt describe bench:ackley",
     .run = perform,
 };

@@ -23,7 +23,8 @@ static mo_status evaluate_each(mo_problem *problem, mo_points *points, double *x
         if (status != MO_OK || !points->lines.text)
             return status;
         if (points->count == 1 && points->title_line)
-            fprintf(stderr, "metaopt: note: %s: the points start at line %zu, after a title or header\n",
+            fprintf(stderr,
+                    "metaopt: note: %s: the points start at line %zu, after a title or header\n",
                     points->lines.name, points->lines.number);
         double value = 0;
         status = mo_problem_evaluate(problem, x, 1, &value, error);
@@ -43,7 +44,8 @@ static mo_status evaluate_file(mo_problem *problem, const char *path, mo_error *
     bool piped = !path || strcmp(path, "-") == 0;
     FILE *file = piped ? stdin : fopen(path, "re");
     if (!file)
-        return MO_FAIL(error, MO_ERROR_INPUT, "--points: cannot read '%s': %s", path, strerror(errno));
+        return MO_FAIL(error, MO_ERROR_INPUT, "--points: cannot read '%s': %s", path,
+                       strerror(errno));
     mo_points points = {.lines = {.file = file, .name = piped ? "standard input" : path},
                         .dimension = mo_problem_shape(problem)->dimension};
     double *x = calloc(points.dimension, sizeof *x);
@@ -80,8 +82,9 @@ const cli_command eval_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = options,
-    .notes = "Takes a point a line, with spaces, commas or tabs between its numbers, and prints a\n"
-             "value a line, to the same bits as a search sees. Points may lie outside the bounds.\n\n"
-             "Example: echo 1 2 3 | metaopt eval bench:sphere --dim 3",
+    .notes =
+        "Takes a point a line, with spaces, commas or tabs between its numbers, and prints a\n"
+        "value a line, to the same bits as a search sees. Points may lie outside the bounds.\n\n"
+        "Example: echo 1 2 3 | metaopt eval bench:sphere --dim 3",
     .run = perform,
 };

@@ -68,7 +68,8 @@ mo_status files_open(run_files *files, const char *trace, const char *folder,
     return status;
 }
 
-/* The newest point always stays; the one before it gives way if it is too near its own forerunner. */
+/* The newest point always stays; the one before it gives way if it is too near its own forerunner.
+ */
 static void add_to_curve(run_files *files, mo_plot_point point)
 {
     size_t count = files->curve_count;
@@ -121,8 +122,8 @@ static mo_status write_picture(const run_files *files, const run_outcome *outcom
              slash ? slash + 1 : outcome->problem_name);
     snprintf(subtitle, sizeof subtitle, "best %s after %s evaluations; dimension %zu, seed %llu",
              result->best_evaluation ? mo_number_rounded(result->value, 10).text : "none",
-             terminal_count(result->evaluations).text, mo_problem_shape(outcome->problem)->dimension,
-             (unsigned long long)outcome->seed);
+             terminal_count(result->evaluations).text,
+             mo_problem_shape(outcome->problem)->dimension, (unsigned long long)outcome->seed);
     mo_output output;
     if (mo_output_open(&output, files->picture_path, error) != MO_OK)
         return MO_ERROR_SYSTEM;

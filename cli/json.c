@@ -29,7 +29,8 @@ json_t *cli_json_setting(const mo_parameter *parameter, const char *text)
     bool numeric = parameter->type == MO_TYPE_INTEGER || parameter->type == MO_TYPE_REAL;
     if (!text || !numeric || !mo_number_parse(text, &number))
         return cli_json_text(text);
-    return parameter->type == MO_TYPE_INTEGER ? json_integer((json_int_t)number) : json_real(number);
+    return parameter->type == MO_TYPE_INTEGER ? json_integer((json_int_t)number)
+                                              : json_real(number);
 }
 
 /* Jansson would print 0.3 as 0.29999999999999999. */

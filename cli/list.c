@@ -50,9 +50,11 @@ static mo_status list_devices(json_t *entries, mo_error *error)
     (void)error;
     char summary[200];
     int count = mo_device_count();
-    int length = snprintf(summary, sizeof summary, "this machine's processor, with %s", mo_simd_widest());
+    int length =
+        snprintf(summary, sizeof summary, "this machine's processor, with %s", mo_simd_widest());
     if (!mo_offload_tag())
-        snprintf(summary + length, sizeof summary - (size_t)length, " (this build has no GPU code)");
+        snprintf(summary + length, sizeof summary - (size_t)length,
+                 " (this build has no GPU code)");
     else if (count == 0)
         snprintf(summary + length, sizeof summary - (size_t)length, " (no device runs %s code)",
                  mo_offload_tag());
@@ -61,7 +63,8 @@ static mo_status list_devices(json_t *entries, mo_error *error)
         char name[16];
         snprintf(name, sizeof name, "%d", device);
         snprintf(summary, sizeof summary, "%s, for %s code",
-                 strcmp(mo_device_kind(), "gpu") == 0 ? "a GPU" : "the CPU standing in for a device",
+                 strcmp(mo_device_kind(), "gpu") == 0 ? "a GPU"
+                                                      : "the CPU standing in for a device",
                  mo_offload_tag());
         add_entry(entries, name, summary);
     }
@@ -71,7 +74,8 @@ static mo_status list_devices(json_t *entries, mo_error *error)
 static const struct {
     const char *name;
     mo_status (*fill)(json_t *entries, mo_error *error);
-} kinds[] = {{"algorithms", list_algorithms}, {"problems", list_problems}, {"devices", list_devices}};
+} kinds[] = {
+    {"algorithms", list_algorithms}, {"problems", list_problems}, {"devices", list_devices}};
 
 static void print_lists(json_t *lists)
 {

@@ -14,8 +14,8 @@ typedef struct run_outcome {
 
     mo_result result;
     const double *x;
-    mo_result first;     /* after the first random points that had a value */
-    const char *failure; /* or NULL */
+    mo_result first;  /* after the first random points that had a value */
+    mo_error failure; /* empty if there was none */
 } run_outcome;
 
 /* The hashes of the plugin and of the files that its parameters name. */

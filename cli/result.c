@@ -12,7 +12,8 @@ static json_t *file_entry(const char *path)
 {
     char digest[SHA256_DIGEST_STRING_LENGTH];
     struct stat file;
-    const char *hash = stat(path, &file) == 0 && S_ISREG(file.st_mode) ? SHA256File(path, digest) : NULL;
+    const char *hash =
+        stat(path, &file) == 0 && S_ISREG(file.st_mode) ? SHA256File(path, digest) : NULL;
     return json_pack("{so so}", "path", cli_json_text(path), "sha256", cli_json_text(hash));
 }
 
@@ -137,8 +138,9 @@ json_t *outcome_json(const run_outcome *outcome)
     int failures = 0;
     for (size_t i = 0; i < sizeof members / sizeof *members; i++)
         failures += json_object_set_new(object, members[i].key, members[i].value) != 0;
-    if (outcome->failure)
-        failures += json_object_set_new(object, "error", cli_json_text(outcome->failure)) != 0;
+    if (outcome->failure.message[0])
+        failures +=
+            json_object_set_new(object, "error", cli_json_text(outcome->failure.message)) != 0;
     if (failures == 0)
         return object;
     json_decref(object);

@@ -36,8 +36,8 @@ static mo_status choose_seed(const char *text, uint64_t *seed, mo_error *error)
     if (!mo_number_parse(text, &number) || number < 0 || number > MO_INTEGER_MOST ||
         number != floor(number))
         return MO_FAIL(error, MO_ERROR_INPUT,
-                       "--seed must be a whole number from 0 to %.0f, not '%.100s'", MO_INTEGER_MOST,
-                       text);
+                       "--seed must be a whole number from 0 to %.0f, not '%.100s'",
+                       MO_INTEGER_MOST, text);
     *seed = (uint64_t)number;
     return MO_OK;
 }
@@ -119,7 +119,8 @@ static int report(run *self, mo_status status, const mo_error *error)
     bool abandoned = outcome->result.stop == MO_STOP_NONE;
     if (abandoned)
         outcome->result.stop = MO_STOP_INTERRUPTED;
-    outcome->failure = status == MO_OK ? NULL : error->message;
+    if (status != MO_OK)
+        outcome->failure = *error;
     /* A plugin that is still evaluating must not be asked for anything else. */
     outcome->report = abandoned ? json_object() : outcome_report(outcome);
 

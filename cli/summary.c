@@ -11,8 +11,8 @@ static void print_named_point(const mo_shape *shape, const double *x)
 {
     size_t shown = shape->dimension < MOST_NAMED ? shape->dimension : MOST_NAMED;
     for (size_t j = 0; j < shown; j++)
-        printf(LABEL "%s = %s\n", j == 0 ? "best point" : "", shape->names[j] ? shape->names[j] : "?",
-               mo_number_rounded(x[j], VALUE_DIGITS).text);
+        printf(LABEL "%s = %s\n", j == 0 ? "best point" : "",
+               shape->names[j] ? shape->names[j] : "?", mo_number_rounded(x[j], VALUE_DIGITS).text);
     if (shown < shape->dimension)
         printf(LABEL "and %zu more; --json gives them all\n", "", shape->dimension - shown);
 }

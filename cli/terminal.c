@@ -90,6 +90,7 @@ mo_number_text terminal_duration(double seconds)
     else if (whole < 3600)
         snprintf(duration.text, sizeof duration.text, "%d min %02d s", whole / 60, whole % 60);
     else
-        snprintf(duration.text, sizeof duration.text, "%d h %02d min", whole / 3600, whole / 60 % 60);
+        snprintf(duration.text, sizeof duration.text, "%d h %02d min", whole / 3600,
+                 whole / 60 % 60);
     return duration;
 }

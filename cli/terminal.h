@@ -14,7 +14,7 @@ void terminal_clear_status(void);
 const char *terminal_bold(void);
 const char *terminal_plain(void);
 
-mo_number_text terminal_count(uint64_t count);     /* 1,234,567 */
+mo_number_text terminal_count(uint64_t count);    /* 1,234,567 */
 mo_number_text terminal_duration(double seconds); /* 12 ms, 3.4 s, 2 h 05 min */
 
 #endif

@@ -85,7 +85,8 @@ static void *keep_watch(void *solver)
         if (waited < ECHO_SECONDS)
             signals_heard = watch.signals;
         if (watch.show_progress)
-            terminal_show_status(-1, "waiting for the evaluations under way; Ctrl-C again to stop now");
+            terminal_show_status(-1,
+                                 "waiting for the evaluations under way; Ctrl-C again to stop now");
         if (waited > GRACE_SECONDS || watch.signals > signals_heard)
             watch.abandon(watch.context);
     }

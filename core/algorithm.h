@@ -26,7 +26,13 @@ typedef struct mo_algorithm {
     {"population", MO_TYPE_INTEGER, 0, usual, least, MO_POPULATION_MOST, NULL, help}
 
 #define MO_PRESET_PARAMETER                                                                        \
-    {"preset", MO_TYPE_CHOICE, 0, "default", 0, 0, "default|paper",                                \
+    {"preset",                                                                                     \
+     MO_TYPE_CHOICE,                                                                               \
+     0,                                                                                            \
+     "default",                                                                                    \
+     0,                                                                                            \
+     0,                                                                                            \
+     "default|paper",                                                                              \
      "the settings that measured best, or the published ones; others that you set take priority"}
 
 #endif

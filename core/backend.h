@@ -10,9 +10,9 @@
 #include "core/pace.h"
 
 typedef struct mo_backend {
-    int device;           /* or MO_NO_DEVICE */
-    uint32_t simd;        /* for the objective */
-    uint32_t kernel_simd; /* for the algorithm; narrower where padding would waste memory */
+    int device;                 /* or MO_NO_DEVICE */
+    uint32_t simd;              /* for the objective */
+    uint32_t kernel_simd;       /* for the algorithm; narrower where padding would waste memory */
     mo_device_code device_code; /* the objective's; all NULL where it runs on the host */
     mo_pace pace;
     mo_arena arena;

@@ -37,7 +37,8 @@ mo_crew mo_crew_create(mo_backend *backend, const mo_objective *objective, const
                     .least_stretch = objective->flags & MO_PLUGIN_LANEWISE ? MO_TILE : 1,
                     .cached_stretch = MO_TILE * (tiles ? tiles : 1),
                     .lock = lock};
-    crew.callers = (mo_caller **)mo_arena_host_array(&backend->arena, "callers", threads, sizeof(mo_caller *));
+    crew.callers =
+        (mo_caller **)mo_arena_host_array(&backend->arena, "callers", threads, sizeof(mo_caller *));
     for (uint32_t k = 0; crew.callers && k < threads; k++)
         crew.callers[k] = mo_caller_create(&backend->arena, objective, k, backend->simd, cancel);
     return crew;

@@ -105,7 +105,8 @@ static mo_status run_on_device(mo_evaluator *evaluator, const mo_portion *portio
 {
     write_proposal(evaluator, portion);
     bool lanewise = is_lanewise(evaluator);
-    mo_matrix points = lanewise ? points_of(evaluator, portion) : rows_on_device(evaluator, portion);
+    mo_matrix points =
+        lanewise ? points_of(evaluator, portion) : rows_on_device(evaluator, portion);
     mo_batch batch = batch_of_rows(evaluator, portion, points, evaluator->values);
     if (lanewise) {
         batch.point_stride = 1;

@@ -7,10 +7,9 @@
 double mo_solver_progress(const mo_solver *solver, double now)
 {
     const mo_limits *limits = &solver->limits;
-    double progress = limits->horizon
-                          ? (double)solver->evaluations / (double)limits->horizon
-                          : (solver->earlier_seconds + now - solver->start_time) /
-                                (solver->earlier_seconds + limits->time);
+    double progress = limits->horizon ? (double)solver->evaluations / (double)limits->horizon
+                                      : (solver->earlier_seconds + now - solver->start_time) /
+                                            (solver->earlier_seconds + limits->time);
     return mo_min(progress, 1);
 }
 
@@ -135,7 +134,8 @@ mo_status mo_solver_step(mo_solver *solver, mo_error *error)
         return status;
     open_portion(solver);
     size_t done = 0;
-    status = mo_evaluator_run(&solver->evaluator, &solver->portion, deadline_of(solver), &done, error);
+    status =
+        mo_evaluator_run(&solver->evaluator, &solver->portion, deadline_of(solver), &done, error);
     return close_portion(solver, done, status, error);
 }
 

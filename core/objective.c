@@ -28,18 +28,18 @@ mo_status mo_objective_check(const mo_objective *objective, mo_error *error)
         return MO_FAIL(error, MO_ERROR_INPUT, "%s has %zu variables; there must be 1 to %d",
                        objective->name, shape->dimension, MO_DIMENSION_MOST);
     if (!shape->lower || !shape->upper)
-        return MO_FAIL(error, MO_ERROR_INPUT, "%s gave no bounds; set shape->lower and shape->upper",
-                       objective->name);
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s gave no bounds; set shape->lower and shape->upper", objective->name);
     for (size_t j = 0; j < shape->dimension; j++) {
         const char *fault = fault_of_bounds(shape->lower[j], shape->upper[j]);
         if (!fault)
             continue;
         char numbered[32];
         snprintf(numbered, sizeof numbered, "x%zu", j + 1);
-        return MO_FAIL(error, MO_ERROR_INPUT, "%s: variable %s has the bounds %s and %s; %s",
-                       objective->name, shape->names && shape->names[j] ? shape->names[j] : numbered,
-                       mo_number_exact(shape->lower[j]).text, mo_number_exact(shape->upper[j]).text,
-                       fault);
+        return MO_FAIL(
+            error, MO_ERROR_INPUT, "%s: variable %s has the bounds %s and %s; %s", objective->name,
+            shape->names && shape->names[j] ? shape->names[j] : numbered,
+            mo_number_exact(shape->lower[j]).text, mo_number_exact(shape->upper[j]).text, fault);
     }
     return MO_OK;
 }

@@ -3,13 +3,18 @@
  * rarely, and the quicker is kept. */
 #include "core/pace.h"
 
-#define SHARE_SECONDS 4e-6  /* the least work for which a thread is worth trying */
-#define SLOW_SECONDS 20e-3  /* a first batch with this much work starts on every thread */
-#define CERTAIN_SECONDS 0.1 /* a generation this long outlasts any barrier, and keeps its threads */
-#define WINDOW_SECONDS 5e-4 /* the least time over which a count is judged */
+/* The least work for which a thread is worth trying. */
+#define SHARE_SECONDS 4e-6
+/* A first batch with this much work starts on every thread. */
+#define SLOW_SECONDS 20e-3
+/* A generation this long outlasts any barrier, and keeps its threads. */
+#define CERTAIN_SECONDS 0.1
+/* The least time over which a count is judged. */
+#define WINDOW_SECONDS 5e-4
 #define FIRST_WAIT 4e-3
 #define LONGEST_WAIT 2.0
-#define WAIT_PER_LOSS 100 /* so that failed trials cost at most 1% */
+/* So that failed trials cost at most 1%. */
+#define WAIT_PER_LOSS 100
 #define REQUIRED_GAIN 1.1
 
 enum { WINDOW_GENERATIONS = 3 };
@@ -94,15 +99,16 @@ void mo_pace_record(mo_pace *pace, size_t points, double seconds)
         return;
 
     /* A trial's first generation wakes the threads and moves the rows between caches. */
-    if (pace->threads != pace->chosen && pace->window.warm_up_seconds == 0 && seconds < SLOW_SECONDS) {
+    if (pace->threads != pace->chosen && pace->window.warm_up_seconds == 0 &&
+        seconds < SLOW_SECONDS) {
         pace->window.warm_up_seconds = seconds;
         return;
     }
     pace->window.seconds += seconds;
     pace->window.points += (double)points;
     pace->window.generations++;
-    if (pace->window.seconds >= SLOW_SECONDS ||
-        (pace->window.seconds >= WINDOW_SECONDS && pace->window.generations >= WINDOW_GENERATIONS)) {
+    if (pace->window.seconds >= SLOW_SECONDS || (pace->window.seconds >= WINDOW_SECONDS &&
+                                                 pace->window.generations >= WINDOW_GENERATIONS)) {
         end_window(pace);
         pace->window = (__typeof__(pace->window)){0};
     }

@@ -144,12 +144,14 @@ mo_shortlist mo_shortlist_create(mo_search *search, size_t length, const mo_scor
     /* A CPU thread dismisses most scores with one comparison, so only a device needs a tree. */
     size_t lists = 1;
     if (search->backend->device != MO_NO_DEVICE)
-        lists = parts(first_count, length > DEVICE_SCORES_PER_LIST ? length : DEVICE_SCORES_PER_LIST);
+        lists =
+            parts(first_count, length > DEVICE_SCORES_PER_LIST ? length : DEVICE_SCORES_PER_LIST);
     for (;; lists = parts(lists, DEVICE_LISTS_MERGED)) {
         mo_entry *kept = mo_search_array(search, "shortlist", lists * length, sizeof *kept);
         state.round[state.rounds++] = (mo_shortlist_round){lists, kept};
         if (lists == 1)
-            return (mo_shortlist){mo_search_share(search, &state, sizeof state), state, kept, false};
+            return (mo_shortlist){mo_search_share(search, &state, sizeof state), state, kept,
+                                  false};
     }
 }
 

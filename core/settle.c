@@ -48,8 +48,7 @@ static void settle_on_device(const mo_settlement *batch)
     size_t tallies = count < MO_SETTLE_THREADS ? count : MO_SETTLE_THREADS;
     uint64_t first_evaluation = batch->first_evaluation, stall = batch->stall;
     double target = batch->target;
-    int number = batch->device;
-#pragma omp target parallel device(number) defaultmap(none)                                        \
+#pragma omp target parallel device(batch->device) defaultmap(none)                                 \
     is_device_ptr(ledger, best_point, points, values, scores)                                      \
     firstprivate(dimension, stride, count, tallies, first_evaluation, target, stall)
     {

@@ -95,7 +95,8 @@ mo_status mo_solver_set_option(mo_solver *solver, const char *option, const char
     if (solver->started && (!mo_option_is_stop_rule(option) || solver->stop == MO_STOP_ERROR))
         return too_late(option, error);
     if (solver->lent.count > 0)
-        return MO_FAIL(error, MO_ERROR_ORDER, "tell the batch's values before changing '%s'", option);
+        return MO_FAIL(error, MO_ERROR_ORDER, "tell the batch's values before changing '%s'",
+                       option);
     mo_status status = mo_settings_set(solver->options, option, value, error);
     if (status == MO_OK && solver->started)
         follow_new_limits(solver);
@@ -144,10 +145,11 @@ mo_status mo_solver_start(mo_solver *solver, mo_error *error)
     size_t dimension = solver->objective->shape.dimension;
     size_t population = (size_t)mo_settings_number(solver->settings, "population");
     if ((double)population * (double)dimension > MOST_COORDINATES)
-        return MO_FAIL(error, MO_ERROR_MEMORY,
-                       "a population of %zu in %zu dimensions does not fit in memory; use a smaller "
-                       "population or dimension",
-                       population, dimension);
+        return MO_FAIL(
+            error, MO_ERROR_MEMORY,
+            "a population of %zu in %zu dimensions does not fit in memory; use a smaller "
+            "population or dimension",
+            population, dimension);
     mo_status status =
         solver->algorithm->check ? solver->algorithm->check(solver->settings, error) : MO_OK;
     if (status == MO_OK)
@@ -211,7 +213,8 @@ static void fill_result(mo_solver *solver, mo_result *result, double *x)
 
 void mo_solver_result(mo_solver *solver, mo_result *result, double *x)
 {
-    mo_result whole = {.size = result->size, .value = NAN, .violation = NAN, .device = MO_NO_DEVICE};
+    mo_result whole = {
+        .size = result->size, .value = NAN, .violation = NAN, .device = MO_NO_DEVICE};
     for (size_t j = 0; x && j < solver->objective->shape.dimension; j++)
         x[j] = NAN;
     if (solver->started) {

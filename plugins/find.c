@@ -69,7 +69,8 @@ static void add_installed_folder(catalogue *plugins)
     char *folder = NULL;
     if (!slash)
         return;
-    if (asprintf(&folder, "%.*s/metaopt", (int)(slash - library.dli_fname), library.dli_fname) < 0) {
+    if (asprintf(&folder, "%.*s/metaopt", (int)(slash - library.dli_fname), library.dli_fname) <
+        0) {
         plugins->out_of_memory = true;
         return;
     }
@@ -124,7 +125,8 @@ static mo_status load_file(const char *path, const char *variant, mo_problem **p
     /* Merely loading one that was built for another target would abort the next kernel. */
     if (mo_is_device_module_name(path))
         return MO_FAIL(error, MO_ERROR_INPUT,
-                       "'%s' is a device module; name the plugin beside it, and choose a device", path);
+                       "'%s' is a device module; name the plugin beside it, and choose a device",
+                       path);
     const mo_plugin *plugin = NULL;
     mo_status status = mo_module_load(path, &plugin, error);
     return status == MO_OK ? mo_problem_create_from(plugin, variant, path, problem, error) : status;
@@ -167,7 +169,8 @@ static mo_status load_named(const char *name, const char *variant, mo_problem **
     if (plugins.out_of_memory)
         status = MO_OUT_OF_MEMORY(error);
     else
-        status = path ? load_file(path, variant, problem, error) : unknown_name(&plugins, name, error);
+        status =
+            path ? load_file(path, variant, problem, error) : unknown_name(&plugins, name, error);
     release_catalogue(&plugins);
     return status;
 }
@@ -179,7 +182,8 @@ mo_status mo_problem_load(const char *name, mo_problem **problem, mo_error *erro
     if (!plugin)
         return MO_OUT_OF_MEMORY(error);
     char *slash = strrchr(plugin, '/');
-    char *variant = slash && access(plugin, F_OK) == 0 ? NULL : strrchr(slash ? slash : plugin, ':');
+    char *variant =
+        slash && access(plugin, F_OK) == 0 ? NULL : strrchr(slash ? slash : plugin, ':');
     if (variant)
         *variant++ = '\0';
     mo_status status = slash ? load_file(plugin, variant, problem, error)

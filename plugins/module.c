@@ -90,7 +90,8 @@ mo_status mo_plugin_check(const mo_plugin *plugin, const char *source, bool for_
                        "%s has ABI version %u, but this metaopt takes version %d; build it again "
                        "with this metaopt's headers",
                        source, plugin->abi_version, MO_ABI_VERSION);
-    /* These are the last fields of the first release; later ones need MO_HAS where they are read. */
+    /* These are the last fields of the first release; later ones need MO_HAS where they are read.
+     */
     if (!MO_HAS(plugin, extension) ||
         plugin->parameter_size < offsetof(mo_parameter, help) + sizeof(char *) ||
         plugin->variant_size < offsetof(mo_variant, description) + sizeof(char *))
@@ -111,8 +112,9 @@ static size_t length_without_suffix(const char *path)
 {
     size_t length = strlen(path);
     size_t suffix = strlen(MO_MODULE_SUFFIX);
-    return length > suffix && strcmp(path + length - suffix, MO_MODULE_SUFFIX) == 0 ? length - suffix
-                                                                                    : length;
+    return length > suffix && strcmp(path + length - suffix, MO_MODULE_SUFFIX) == 0
+               ? length - suffix
+               : length;
 }
 
 char *mo_device_module_path(const char *path)

@@ -166,8 +166,8 @@ static mo_status find_device_code(mo_objective *objective, mo_device_code *code,
     if (status != MO_OK)
         return status;
     if (strcmp(module->name, problem->plugin.name) != 0 || module->flags != problem->plugin.flags)
-        return MO_FAIL(error, MO_ERROR_INPUT, "%s was not built from the source of %s; rebuild both",
-                       path, problem->path);
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s was not built from the source of %s; rebuild both", path, problem->path);
     *code = (mo_device_code){module->evaluate, path};
     return MO_OK;
 }
@@ -192,7 +192,8 @@ static mo_status call_open(mo_problem *problem, mo_error *error)
     problem->host = mo_host_for(problem);
     problem->refusal = MO_FAIL(&problem->complaint, MO_ERROR_INPUT, "it gave no reason");
     if (problem->plugin.open(&problem->host, &objective->shape, &objective->self) != 0)
-        return MO_FAIL(error, problem->refusal, "%s: %s", objective->name, problem->complaint.message);
+        return MO_FAIL(error, problem->refusal, "%s: %s", objective->name,
+                       problem->complaint.message);
     mo_status status = mo_objective_check(objective, error);
     if (status != MO_OK)
         close_plugin(problem);
@@ -249,8 +250,8 @@ mo_status mo_problem_evaluate(mo_problem *problem, const double *x, size_t count
     if (!mo_problem_shape(problem))
         return MO_FAIL(error, MO_ERROR_ORDER, "open the problem before evaluating it");
     if (!problem->caller)
-        problem->caller = mo_caller_create(&problem->arena, &problem->objective, 0, mo_simd_detect(),
-                                           &problem->never_cancelled);
+        problem->caller = mo_caller_create(&problem->arena, &problem->objective, 0,
+                                           mo_simd_detect(), &problem->never_cancelled);
     if (!problem->caller)
         return mo_arena_check(&problem->arena, error);
     uint64_t first = problem->evaluations + 1;

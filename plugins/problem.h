@@ -13,7 +13,7 @@ typedef struct mo_loan {
 struct mo_problem {
     /* First, so that its callback finds the problem. `evaluate` is NULL until it is open. */
     mo_objective objective;
-    mo_plugin plugin;       /* a copy in this library's layout */
+    mo_plugin plugin; /* a copy in this library's layout */
     const mo_variant *variant;
     char *path, *device_path;
     mo_settings *settings;

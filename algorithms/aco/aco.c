@@ -111,15 +111,16 @@ static void tell(void *self, mo_moment now)
 }
 
 const mo_algorithm mo_aco = {
-    .info = {.name = "aco",
-             .summary = "ant colony optimisation on real variables (ACO_R)",
-             .description =
-                 "An archive keeps the best points. Each ant picks one as its guide, the better the\n"
-                 "likelier, and samples normally around it, as widely as the archive is spread.\n"
-                 "The axes are not rotated, so slanted valleys are slow going.",
-             .revision = 1,
-             .parameters = parameters,
-             .implied = implied},
+    .info =
+        {.name = "aco",
+         .summary = "ant colony optimisation on real variables (ACO_R)",
+         .description =
+             "An archive keeps the best points. Each ant picks one as its guide, the better the\n"
+             "likelier, and samples normally around it, as widely as the archive is spread.\n"
+             "The axes are not rotated, so slanted valleys are slow going.",
+         .revision = 1,
+         .parameters = parameters,
+         .implied = implied},
     .create = create,
     .ask = ask,
     .tell = tell,

@@ -53,7 +53,8 @@ MO_KERNEL(aco_measure_spread, aco_state, measure_spread)
 
 /* mo_normal_from in passes, with the ant's row holding each pass's result. In one loop its chain
  * of dependent steps is too long for a CPU to overlap, and takes half as long again. */
-MO_INLINE void draw_squared_radii(const mo_frame *frame, mo_row ant, mo_random *stream, mo_span span)
+MO_INLINE void draw_squared_radii(const mo_frame *frame, mo_row ant, mo_random *stream,
+                                  mo_span span)
 {
     mo_draws draws = mo_draws_for_row(frame, stream);
     MO_EACH_LANES (j, span)

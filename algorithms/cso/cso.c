@@ -18,10 +18,14 @@ MO_IMPORT_KERNEL(cso_take_scores);
 #define POPULATION_AND_PHI                                                                         \
     MO_POPULATION_PARAMETER("100", 2, "particles; half of them move in each generation"),          \
         MO_PRESET_PARAMETER,                                                                       \
-    {                                                                                              \
-        "phi", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0", 0, 1, NULL,                                \
-            "the pull of the swarm's mean; larger swarms bear more"                                \
-    }
+        {"phi",                                                                                    \
+         MO_TYPE_REAL,                                                                             \
+         MO_PARAMETER_TUNABLE,                                                                     \
+         "0",                                                                                      \
+         0,                                                                                        \
+         1,                                                                                        \
+         NULL,                                                                                     \
+         "the pull of the swarm's mean; larger swarms bear more"}
 
 static const mo_parameter plain_parameters[] = {POPULATION_AND_PHI, {0}};
 
@@ -124,14 +128,15 @@ static void tell(void *self, mo_moment now)
 }
 
 const mo_algorithm mo_cso = {
-    .info = {.name = "cso",
-             .summary = "competitive swarm optimiser, for many variables",
-             .description =
-                 "Particles meet in random pairs. The winner w stays, and only the loser moves and\n"
-                 "is evaluated: v <- U v + U (w - x) + phi U (mean - x), then x <- x + v.",
-             .revision = 1,
-             .parameters = plain_parameters,
-             .implied = plain_implied},
+    .info =
+        {.name = "cso",
+         .summary = "competitive swarm optimiser, for many variables",
+         .description =
+             "Particles meet in random pairs. The winner w stays, and only the loser moves and\n"
+             "is evaluated: v <- U v + U (w - x) + phi U (mean - x), then x <- x + v.",
+         .revision = 1,
+         .parameters = plain_parameters,
+         .implied = plain_implied},
     .create = create,
     .ask = ask,
     .tell = tell,

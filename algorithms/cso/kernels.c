@@ -8,8 +8,8 @@ MO_INLINE uint32_t loser_of(const cso_state *cso, size_t pair)
 
 MO_INLINE void compete(const cso_state *cso, mo_span span)
 {
-    cso_shuffle shuffle = cso_shuffle_draw(cso->grid,
-                                           mo_random_stream(cso->pair_key, span.now.generation));
+    cso_shuffle shuffle =
+        cso_shuffle_draw(cso->grid, mo_random_stream(cso->pair_key, span.now.generation));
     uint32_t *rivals = cso->rivals;
     /* The hashing has no branches, so it runs on vectors in a loop of its own. */
     MO_SIMD_LOOP

@@ -10,7 +10,7 @@ typedef struct cso_state {
     mo_matrix position, velocity;
     mo_score *scores;
     uint32_t *rivals; /* each pair's winner, then its loser */
-    mo_matrix moved; /* the losers again, side by side, as the batch */
+    mo_matrix moved;  /* the losers again, side by side, as the batch */
     const mo_score *moved_scores;
     double *mean;
 

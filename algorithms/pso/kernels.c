@@ -28,7 +28,8 @@ MO_INLINE size_t best_neighbour(const pso_state *pso, size_t i, mo_span span)
     size_t left = i == 0 ? pso->population - 1 : i - 1;
     size_t right = i + 1 == pso->population ? 0 : i + 1;
     size_t best = mo_entry_beats((mo_entry){kept[left], left}, (mo_entry){kept[i], i}) ? left : i;
-    return mo_entry_beats((mo_entry){kept[right], right}, (mo_entry){kept[best], best}) ? right : best;
+    return mo_entry_beats((mo_entry){kept[right], right}, (mo_entry){kept[best], best}) ? right
+                                                                                        : best;
 }
 
 MO_INLINE void move(const pso_state *shared, mo_span span)

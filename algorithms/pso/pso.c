@@ -27,20 +27,17 @@ static const mo_parameter parameters[] = {
     {"w-end", MO_TYPE_REAL, 0, "0.4", 0, 1.5, NULL, "falling inertia at the end of the horizon"},
     {"c1", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "2.2", 0, 10, NULL,
      "the pull of the particle's own best"},
-    {"c2", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "1.4", 0, 10, NULL, "the pull of the best it follows"},
+    {"c2", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "1.4", 0, 10, NULL,
+     "the pull of the best it follows"},
     {"v-max", MO_TYPE_REAL, 0, "0.5", 1e-6, 1, NULL, "the speed limit, in widths of the box"},
     {0},
 };
 
 static const mo_implied_default implied[] = {
-    {"preset", "paper", "population", "40"},
-    {"preset", "paper", "inertia", "falling"},
-    {"inertia", "falling", "w", "0.9"},
-    {"inertia", "falling", "c1", "2"},
-    {"inertia", "falling", "c2", "2"},
-    {"inertia", "constriction", "c1", "2.05"},
-    {"inertia", "constriction", "c2", "2.05"},
-    {0},
+    {"preset", "paper", "population", "40"},   {"preset", "paper", "inertia", "falling"},
+    {"inertia", "falling", "w", "0.9"},        {"inertia", "falling", "c1", "2"},
+    {"inertia", "falling", "c2", "2"},         {"inertia", "constriction", "c1", "2.05"},
+    {"inertia", "constriction", "c2", "2.05"}, {0},
 };
 
 typedef struct pso {

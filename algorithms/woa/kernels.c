@@ -12,7 +12,8 @@ enum { DRAWS_A_WHALE = 4 };
 MO_INLINE whale draw_whale(const woa_state *woa, size_t i, mo_span span, mo_random *choices)
 {
     mo_matrix pod = woa->pods[woa_pod(span.now.turn)];
-    whale w = {.from = mo_row_of(pod, i), .to = mo_row_of(woa->pods[1 - woa_pod(span.now.turn)], i)};
+    whale w = {.from = mo_row_of(pod, i),
+               .to = mo_row_of(woa->pods[1 - woa_pod(span.now.turn)], i)};
     w.spirals = mo_random_uniform(choices) < woa->spiral_share;
     w.stranger = mo_row_of(pod, mo_random_below(choices, woa->population));
     w.step = mo_random_uniform(choices);

@@ -4,7 +4,7 @@
 #include "algorithms/keep.h"
 
 /* Bits of the turn, after those of keep.h. */
-#define WOA_POD_SHIFT 2U    /* the bit that says which of the two matrices holds the pod */
+#define WOA_POD_SHIFT 2U  /* the bit that says which of the two matrices holds the pod */
 #define WOA_OPPOSE_BOX 8U /* reflect in the box, not in the pod's own range */
 
 typedef struct woa_state {

@@ -32,9 +32,9 @@ static const mo_parameter parameters[] = {
 };
 
 static const mo_implied_default implied[] = {
-    {"preset", "paper", "population", "30"}, {"preset", "paper", "rule", "original"},
+    {"preset", "paper", "population", "30"},  {"preset", "paper", "rule", "original"},
     {"preset", "paper", "selection", "none"}, {"preset", "paper", "opposition", "0"},
-    {"preset", "paper", "spiral", "0.5"},    {0},
+    {"preset", "paper", "spiral", "0.5"},     {0},
 };
 
 typedef enum phase { STARTING, OPPOSING_IN_BOX, MOVING, OPPOSING } phase;
@@ -117,17 +117,18 @@ static void tell(void *self, mo_moment now)
 }
 
 const mo_algorithm mo_woa = {
-    .info = {.name = "woa",
-             .summary = "whale optimisation, with opposition-based learning",
-             .description =
-                 "Whales encircle the best point or a random whale, or spiral round the best, with\n"
-                 "steps that shrink to nothing over the horizon.\n"
-                 "preset=paper is the original rule, whose noise is proportional to the distance\n"
-                 "from the origin: moving the box and the function together changes its results,\n"
-                 "and it converges only on an optimum near zero. The default has no such bias.",
-             .revision = 1,
-             .parameters = parameters,
-             .implied = implied},
+    .info =
+        {.name = "woa",
+         .summary = "whale optimisation, with opposition-based learning",
+         .description =
+             "Whales encircle the best point or a random whale, or spiral round the best, with\n"
+             "steps that shrink to nothing over the horizon.\n"
+             "preset=paper is the original rule, whose noise is proportional to the distance\n"
+             "from the origin: moving the box and the function together changes its results,\n"
+             "and it converges only on an optimum near zero. The default has no such bias.",
+         .revision = 1,
+         .parameters = parameters,
+         .implied = implied},
     .create = create,
     .ask = ask,
     .tell = tell,

@@ -137,7 +137,7 @@ bool mo_field_number(mo_field field, mo_spelt_number *number)
     char *digits = text + (*text == '-' || *text == '+');
     const char *rest = NULL;
     size_t groups = thousands_groups(digits, &rest);
-    char grouping = groups ? rest[-4] : '\0';
+    int grouping = groups ? (unsigned char)rest[-4] : 0;
     bool alone = groups == 1 && grouping != ' ' && *rest != '.' && *rest != ',';
 
     *number = (mo_spelt_number){.ambiguous = alone && *rest == '\0'};

@@ -13,10 +13,10 @@
 /* Start as {.file = ..., .name = ...}; the file stays the caller's. */
 typedef struct mo_lines {
     FILE *file;
-    const char *name; /* for messages */
+    const char *name;   /* for messages */
     bool quoted_breaks; /* whether a quoted field may hold line breaks, which become spaces */
-    char *text;       /* the current line, without its ending; NULL after the last */
-    size_t number;    /* of that line, from 1 */
+    char *text;         /* the current line, without its ending; NULL after the last */
+    size_t number;      /* of that line, from 1 */
 
     char *buffer;
     size_t length, capacity;

@@ -39,7 +39,8 @@ static size_t edit_distance(const char *a, const char *b)
                 least = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
                 least = smaller(least, cost[i - 1][j - 1] + (folded(a[i - 1]) != folded(b[j - 1])));
             }
-            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) && folded(a[i - 2]) == folded(b[j - 1]))
+            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) &&
+                folded(a[i - 2]) == folded(b[j - 1]))
                 least = smaller(least, cost[i - 2][j - 2] + 1U);
             cost[i][j] = (unsigned char)least;
         }

@@ -91,7 +91,8 @@ mo_status mo_output_commit(mo_output *output, mo_error *error)
         free(output->temporary);
         output->temporary = NULL;
     } else {
-        mo_error_format(error, "cannot write '%s': %s", output->path, strerror(errno ? errno : EIO));
+        mo_error_format(error, "cannot write '%s': %s", output->path,
+                        strerror(errno ? errno : EIO));
     }
     mo_output_discard(output);
     return written ? MO_OK : MO_ERROR_SYSTEM;
@@ -121,9 +122,11 @@ mo_status mo_folder_make(const char *path, mo_error *error)
         }
     free(partial);
     struct stat found;
-    if (mkdir(path, 0777) == 0 ||
-        (errno == EEXIST && stat(path, &found) == 0 && S_ISDIR(found.st_mode)))
+    if (mkdir(path, 0777) == 0)
+        return MO_OK;
+    int failure = errno;
+    if (failure == EEXIST && stat(path, &found) == 0 && S_ISDIR(found.st_mode))
         return MO_OK;
     return MO_FAIL(error, MO_ERROR_INPUT, "cannot make the folder '%s': %s", path,
-                   errno == EEXIST ? "a file has that name" : strerror(errno));
+                   failure == EEXIST ? "a file has that name" : strerror(failure));
 }

@@ -73,7 +73,8 @@ static mo_number_text tick_label(axis along, int tick)
     double value = (round(along.low / along.step) + tick) * along.step;
     if (!along.logarithmic)
         return mo_number_rounded(value, value >= 1e7 && along.step >= value / 100 ? 4 : 11);
-    mo_number_text label = mo_number_rounded(along.floor_is_zero && tick == 0 ? 0 : pow(10, value), 6);
+    mo_number_text label =
+        mo_number_rounded(along.floor_is_zero && tick == 0 ? 0 : pow(10, value), 6);
     if (fabs(value) > 4 && !(along.floor_is_zero && tick == 0))
         snprintf(label.text, sizeof label.text, "1e%d", (int)value);
     return label;
@@ -105,8 +106,9 @@ static void write_grid(FILE *file, axis x, axis y)
 static void write_curve(FILE *file, const mo_plot *plot, axis x, axis y)
 {
     mo_number_text height = {""};
-    fputs("<path fill=\"none\" stroke=\"#1565c0\" stroke-width=\"2\" stroke-linejoin=\"round\" d=\"",
-          file);
+    fputs(
+        "<path fill=\"none\" stroke=\"#1565c0\" stroke-width=\"2\" stroke-linejoin=\"round\" d=\"",
+        file);
     for (size_t i = 0; i < plot->count; i++) {
         height = mo_number_rounded(pixel(y, plot->points[i].y, BOTTOM, TOP), 5);
         fprintf(file, i == 0 ? "M%s %s" : "H%sV%s",

@@ -10,8 +10,8 @@ typedef struct reading {
     size_t fields, numbers;
     bool opens_with_number;
     bool has_point, has_comma; /* as decimal marks */
-    mo_field bad;      /* the first field that is no number; its text is NULL if all are */
-    mo_field doubtful; /* the first whose comma may group thousands */
+    mo_field bad;              /* the first field that is no number; its text is NULL if all are */
+    mo_field doubtful;         /* the first whose comma may group thousands */
 } reading;
 
 static void take_field(reading *so_far, mo_field field, char separator, double *x, size_t dimension)
@@ -125,7 +125,8 @@ mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
             return mo_lines_fail(lines, error, "%zu number%s, but the problem's dimension is %zu",
                                  line.fields, line.fields == 1 ? "" : "s", points->dimension);
         if (line.has_point && line.has_comma)
-            return mo_lines_fail(lines, error, "has both a decimal point and a decimal comma; use one");
+            return mo_lines_fail(lines, error,
+                                 "has both a decimal point and a decimal comma; use one");
         if (line.doubtful.text)
             return mo_lines_fail(lines, error,
                                  "the comma in '%.*s' may be a decimal mark or may group "

@@ -103,7 +103,8 @@ static mo_status read_header(reader *in, mo_error *error)
         /* A title or comment such as "y against x" names the columns too, but no numbers follow. */
         bool may_be_title = in->separator == ' ' || in->lines.text[0] == '#';
         status = next_row(in, error);
-        if (status != MO_OK || (may_be_title && in->lines.text && !starts_with_number(in->lines.text)))
+        if (status != MO_OK ||
+            (may_be_title && in->lines.text && !starts_with_number(in->lines.text)))
             continue;
         if (repeated)
             return MO_FAIL(error, MO_ERROR_INPUT,
@@ -162,7 +163,8 @@ static mo_status read_row(reader *in, mo_error *error)
     for (mo_field field; status == MO_OK && mo_field_next(&cursor, in->separator, &field);
          position++) {
         if (position >= in->width && field.length > 0)
-            return mo_lines_fail(&in->lines, error, "more fields than the header's %zu%s", in->width,
+            return mo_lines_fail(&in->lines, error, "more fields than the header's %zu%s",
+                                 in->width,
                                  in->separator == ',' ? "; quote numbers that hold a comma" : "");
         for (size_t c = 0; c < in->count && status == MO_OK; c++)
             if (in->positions[c] == position)
@@ -179,9 +181,10 @@ static mo_status read_row(reader *in, mo_error *error)
 static mo_status settle_marks(reader *in, mo_error *error)
 {
     if (in->certain.point && in->certain.comma)
-        return MO_FAIL(error, MO_ERROR_INPUT,
-                       "%s has a decimal point on line %zu and a decimal comma on line %zu; use one",
-                       in->lines.name, in->certain.point, in->certain.comma);
+        return MO_FAIL(
+            error, MO_ERROR_INPUT,
+            "%s has a decimal point on line %zu and a decimal comma on line %zu; use one",
+            in->lines.name, in->certain.point, in->certain.comma);
     bool decided = in->certain.point || in->certain.comma;
     bool comma_suggested = in->separator == ';' && !in->doubtful.point;
     if (!decided && in->doubtful.comma && !comma_suggested)
@@ -201,7 +204,9 @@ mo_status mo_table_read(FILE *file, const char *name, const char *const *columns
     *table = (mo_table){0};
     if (count == 0)
         return MO_FAIL(error, MO_ERROR_INPUT, "no column of %s was asked for", name);
-    reader in = {.lines = {.file = file, .name = name, .quoted_breaks = true}, .columns = columns, .count = count};
+    reader in = {.lines = {.file = file, .name = name, .quoted_breaks = true},
+                 .columns = columns,
+                 .count = count};
     in.positions = calloc(count, sizeof *in.positions);
     mo_status status = in.positions ? read_header(&in, error) : MO_OUT_OF_MEMORY(error);
     while (status == MO_OK && in.lines.text) {

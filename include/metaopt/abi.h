@@ -85,14 +85,14 @@ typedef struct mo_batch {
     size_t point_stride, coordinate_stride;
     double *values; /* one a point, to fill; NaN or infinity marks the point as failed */
     uint32_t objectives, constraints; /* for each point: 1 and 0 */
-    uint64_t first_evaluation;        /* point i is evaluation number first_evaluation + i, from 1 */
-    const void *data;                 /* mo_shape.data, where the code runs */
+    uint64_t first_evaluation; /* point i is evaluation number first_evaluation + i, from 1 */
+    const void *data;          /* mo_shape.data, where the code runs */
     /* mo_shape.scratch doubles a point. Lane-wise, it has the strides of x; otherwise point i's
      * start at scratch + i * mo_shape.scratch. */
     double *scratch;
-    uint32_t worker; /* from 0; calls that overlap in time have different workers */
-    uint32_t simd;   /* the widest instruction set to use */
-    int32_t device;  /* the OpenMP device that holds the arrays above, or MO_NO_DEVICE */
+    uint32_t worker;       /* from 0; calls that overlap in time have different workers */
+    uint32_t simd;         /* the widest instruction set to use */
+    int32_t device;        /* the OpenMP device that holds the arrays above, or MO_NO_DEVICE */
     const int32_t *cancel; /* read it with mo_batch_cancelled */
     /* Ends the run at `point`: `return batch->fail(batch, i, ...)`. The points before it count. */
     int32_t (*fail)(const struct mo_batch *batch, size_t point, const char *format, ...)

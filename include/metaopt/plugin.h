@@ -50,7 +50,8 @@ MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
     }
 #else
 #define MO_POINTWISE(name, function)                                                               \
-    MO_DEVICE_BATCH(name, mo_values[i] = function(mo_x + i * mo_point_stride, mo_dimension, mo_data))
+    MO_DEVICE_BATCH(name,                                                                          \
+                    mo_values[i] = function(mo_x + i * mo_point_stride, mo_dimension, mo_data))
 
 /* Defines a batch function that runs `statement` for each point i, a device thread to a point.
  * Only scalars cross to the kernel: a structure would cost a copy at every launch. */

@@ -47,7 +47,8 @@ static int32_t open_bench(const mo_host *host, mo_shape *shape, void **self)
     uint64_t shift = (uint64_t)host->number(host, "shift");
     uint64_t rotate = (uint64_t)host->number(host, "rotate");
     if (rotate && dimension > MOST_ROTATED)
-        return host->fail(host, "rotate needs a dim of at most %d, not %zu", MOST_ROTATED, dimension);
+        return host->fail(host, "rotate needs a dim of at most %d, not %zu", MOST_ROTATED,
+                          dimension);
     if (dimension < 2 && strcmp(bench_variants[host->variant].name, "rosenbrock") == 0)
         return host->fail(host, "rosenbrock needs a dim of at least 2");
 
@@ -109,7 +110,8 @@ static const void *extension(void *self, const char *id)
 
 MO_PLUGIN(.flags = MO_PLUGIN_THREAD_SAFE | MO_PLUGIN_LANEWISE, .name = "bench",
           .summary = "customary test functions, shifted and rotated on request",
-          .description = "The formulas are in z, which is x unless it is shifted or rotated.\n"
-                         "Compare algorithms with a shift: some are drawn to the centre of the box.",
+          .description =
+              "The formulas are in z, which is x unless it is shifted or rotated.\n"
+              "Compare algorithms with a shift: some are drawn to the centre of the box.",
           .example = "--dim 30 -p shift=1", .parameters = parameters, .variants = bench_variants,
           .open = open_bench, .evaluate = evaluate, .extension = extension);

@@ -138,7 +138,8 @@ MO_LANEWISE(schwefel_2_21, {
     return greatest;
 })
 
-/* Beyond 500 the formula has deeper minima, which a shift or a rotation would bring into the box. */
+/* Beyond 500 the formula has deeper minima, which a shift or a rotation would bring into the box.
+ */
 MO_LANEWISE(schwefel_2_26, {
     mo_real sum = {0};
     for (size_t j = 0; j < dimension; j++) {

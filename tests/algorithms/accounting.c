@@ -95,8 +95,8 @@ static void keeps_fixed_variables(subject tried)
 
 static void refuses_bad_bounds(subject tried)
 {
-    static const double bounds[][2] = {
-        {-INFINITY, 1}, {0, INFINITY}, {NAN, 1}, {0, NAN}, {2, 1}, {-DBL_MAX, DBL_MAX}};
+    static const double bounds[][2] = {{-INFINITY, 1}, {0, INFINITY}, {NAN, 1},
+                                       {0, NAN},       {2, 1},        {-DBL_MAX, DBL_MAX}};
     static const char *const names[] = {"a", "b", "depth", "d", "e"};
     for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++) {
         trial run = trial_for(tried, NULL);
@@ -175,7 +175,8 @@ static void any_population_runs_or_is_refused_with_the_least(subject tried)
         if (run.status == MO_OK)
             check_account(&run);
         else
-            CHECK(run.status == MO_ERROR_INPUT && least && strtoul(least + 5, NULL, 10) > sizes[i / 2]);
+            CHECK(run.status == MO_ERROR_INPUT && least &&
+                  strtoul(least + 5, NULL, 10) > sizes[i / 2]);
         CHECK(run.status == MO_OK ? sizes[i / 2] > 0 : sizes[i / 2] < 2);
     }
 }

@@ -69,7 +69,9 @@ def pso(s, seen):
             ring = [own[i - 1], own[i], own[(i + 1) % count]]
             leader = min(ring if s["topology"] == "ring" else own, key=f)
             for j, (u1, u2) in enumerate(islice(u, DIMENSION)):
-                speed = w * v[i][j] + c1 * u1 * (own[i][j] - x[i][j]) + c2 * u2 * (leader[j] - x[i][j])
+                speed = (
+                    w * v[i][j] + c1 * u1 * (own[i][j] - x[i][j]) + c2 * u2 * (leader[j] - x[i][j])
+                )
                 speed = clamp(speed, -s["v-max"] * WIDTH, s["v-max"] * WIDTH)
                 v[i][j] = speed if LOWER <= x[i][j] + speed <= UPPER else -speed / 2
                 x[i][j] = clamp(x[i][j] + speed)
@@ -118,7 +120,9 @@ def cso(s, seen):
 
 def whale_moves(s, x, best, progress, generation):
     choices = uniforms("woa whale", generation)
-    steps = zip(uniforms("woa step", generation), uniform_pairs("woa step", generation), strict=True)
+    steps = zip(
+        uniforms("woa step", generation), uniform_pairs("woa step", generation), strict=True
+    )
     original, a = s["rule"] == "original", 2 * (1 - progress)
     for whale in x:
         p, stranger, r1, r2 = islice(choices, 4)
@@ -151,7 +155,9 @@ def woa(s, seen):
         greedy = ranges or s["selection"] == "greedy"
         x = [min(a, b, key=f) for a, b in zip(x, new, strict=True)] if greedy else new
         opposes = not ranges and next(uniforms("woa opposition", generation)) < s["opposition"]
-        ranges = [(min(column), max(column)) for column in zip(*x, strict=True)] if opposes else None
+        ranges = (
+            [(min(column), max(column)) for column in zip(*x, strict=True)] if opposes else None
+        )
 
 
 def aco(s, _seen):
@@ -168,7 +174,9 @@ def aco(s, _seen):
             ants.append([])
             for j, centre in enumerate(guide):
                 sigma = s["xi"] * sum(abs(member[j] - centre) for member in archive) / (k - 1)
-                normal = -math.sqrt(-2 * math.log(1 - next(radial))) * math.cos(math.pi * next(angular))
+                normal = -math.sqrt(-2 * math.log(1 - next(radial))) * math.cos(
+                    math.pi * next(angular)
+                )
                 drawn = centre + sigma * normal
                 ants[-1].append(drawn if LOWER <= drawn <= UPPER else (centre + clamp(drawn)) / 2)
 
@@ -194,7 +202,9 @@ RULES = {"pso": pso, "cso": cso, "cso-ma": cso, "woa": woa, "aco": aco}
 def visits_the_points_of_its_rule(case):
     options = f"-p dim={DIMENSION} -p log=log --pop 7 --evals {BUDGET} --seed {SEED} --threads 1"
     run = result(f"{case} {AWKWARD} {options}")
-    visited = [[float(c) for c in line.split()[2:]] for line in Path("log").read_text().splitlines()]
+    visited = [
+        [float(c) for c in line.split()[2:]] for line in Path("log").read_text().splitlines()
+    ]
     expected = []
     for batch in RULES[run["algorithm"]](run["settings"], expected):
         expected += batch

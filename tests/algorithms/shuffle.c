@@ -8,7 +8,8 @@ enum { MOST = 300 };
 
 static void draw(uint32_t count, uint64_t generation, uint32_t *order)
 {
-    cso_shuffle shuffle = cso_shuffle_draw(cso_grid_for(count), mo_random_stream(count, generation));
+    cso_shuffle shuffle =
+        cso_shuffle_draw(cso_grid_for(count), mo_random_stream(count, generation));
     for (uint32_t place = 0; place < count; place++)
         order[place] = cso_shuffle_finish(&shuffle, cso_shuffle_once(&shuffle, place));
 }

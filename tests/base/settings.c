@@ -30,7 +30,8 @@ static void implied_defaults_come_and_go_but_yield_to_the_user(void)
 {
     mo_settings_set(settings, "shape", "Full_Mesh", NULL);
     CHECK(mo_settings_is(settings, "shape", "full-mesh"));
-    CHECK(mo_settings_number(settings, "shape") == 1 && mo_settings_number(settings, "rate") == 0.25);
+    CHECK(mo_settings_number(settings, "shape") == 1 &&
+          mo_settings_number(settings, "rate") == 0.25);
     mo_settings_set(settings, "shape", "ring", NULL);
     CHECK(mo_settings_number(settings, "rate") == 0.5);
     mo_settings_set(settings, "rate", "1", NULL);

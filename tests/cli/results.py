@@ -24,12 +24,19 @@ best baseline evaluations failed_evaluations generations stop seconds device thr
 def the_result_has_the_documented_keys():
     run = result("cso-ma bench:ackley --dim 30 --pop 64 --evals 2e5 --seed 9007199254740991")
     assert list(run) == KEYS.split()
-    assert (run["format"], run["seed"], run["stop"], run["device"]) == (1, 2**53 - 1, "evals", "cpu")
+    assert (run["format"], run["seed"], run["stop"], run["device"]) == (
+        1,
+        2**53 - 1,
+        "evals",
+        "cpu",
+    )
     assert run["limits"] == {"evals": 200000, "horizon": 200000}
     assert run["generations"] == (200000 - 64) // 32
     plugin = run["inputs"]["plugin"]
     assert plugin["sha256"] == hashlib.sha256(Path(plugin["path"]).read_bytes()).hexdigest()
-    assert '"phi": 0.3,' in metaopt("run cso bench:sphere -a phi=0.3 --evals 1 --json").stdout.replace("}", ",")
+    assert '"phi": 0.3,' in metaopt(
+        "run cso bench:sphere -a phi=0.3 --evals 1 --json"
+    ).stdout.replace("}", ",")
 
 
 @each([f"{name} -a preset={preset}" for name in algorithms() for preset in ("default", "paper")])
@@ -107,7 +114,9 @@ def a_failed_write_leaves_the_old_file_and_still_prints_the_result():
 
     Path("t.csv").write_text("old")
     command = [tap.COMMAND, "run", "pso", "bench:sphere", "--trace", "t.csv", "--json"]
-    done = subprocess.run(command, capture_output=True, env=tap.ENVIRONMENT, preexec_fn=small_files, check=False)
+    done = subprocess.run(
+        command, capture_output=True, env=tap.ENVIRONMENT, preexec_fn=small_files, check=False
+    )
     assert done.returncode == 1 and b"t.csv" in done.stderr, done
     assert json.loads(done.stdout)["stop"] == "evals"
     assert os.listdir() == ["t.csv"] and Path("t.csv").read_text() == "old"
@@ -126,7 +135,18 @@ def outputs_follow_links_keep_modes_and_spare_inputs():
 
 def shown_on_a_terminal(options, **variables):
     ours, theirs = pty.openpty()
-    command = [tap.COMMAND, "run", "pso", AWKWARD, "-p", "delay=0.05", "--threads", "1", "--evals", "10"]
+    command = [
+        tap.COMMAND,
+        "run",
+        "pso",
+        AWKWARD,
+        "-p",
+        "delay=0.05",
+        "--threads",
+        "1",
+        "--evals",
+        "10",
+    ]
     environment = {**tap.ENVIRONMENT, "TERM": "xterm", "NO_COLOR": "", **variables}
     with subprocess.Popen(command + options, stdout=theirs, stderr=theirs, env=environment):
         os.close(theirs)

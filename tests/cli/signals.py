@@ -30,7 +30,9 @@ def interrupt(arguments, number, after_points, again=False):
         run = json.loads(process.communicate(timeout=60)[0])
 
     assert process.returncode == 128 + number and run["stop"] == "interrupted"
-    assert run["evaluations"] == len(logged_values()) and run["best"]["value"] == min(logged_values())
+    assert run["evaluations"] == len(logged_values()) and run["best"]["value"] == min(
+        logged_values()
+    )
     assert json.loads(Path("out/result.json").read_text()) == run
     assert float(Path("trace.csv").read_text().split()[-1].split(",")[1]) == run["best"]["value"]
     ElementTree.parse("out/convergence.svg")
@@ -56,7 +58,9 @@ def during_an_evaluation_that_never_ends():
 
 @test
 def twice_during_an_evaluation_that_never_ends():
-    interrupt(f"pso {AWKWARD} -p delay=0.001 -p hang-at=90 --threads 2", signal.SIGINT, 89, again=True)
+    interrupt(
+        f"pso {AWKWARD} -p delay=0.001 -p hang-at=90 --threads 2", signal.SIGINT, 89, again=True
+    )
 
 
 main()

@@ -79,7 +79,9 @@ def an_unwritable_path_is_found_before_the_search(option):
 def a_full_standard_output_is_an_error():
     with open("/dev/full", "w") as full:
         command = [tap.COMMAND, *SPHERE.split(), "--evals", "9"]
-        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, env=tap.ENVIRONMENT, check=False)
+        done = subprocess.run(
+            command, stdout=full, stderr=subprocess.PIPE, env=tap.ENVIRONMENT, check=False
+        )
     assert done.returncode == 1 and b"standard output" in done.stderr
 
 
@@ -119,7 +121,9 @@ def eval_answers_each_line_before_it_reads_the_next():
 @test
 def eval_names_the_line_at_fault():
     refusal("eval bench:sphere --dim 2", "line 2", "dimension is 2", stdin="\n1 2 3\n")
-    done = metaopt(f"eval {AWKWARD} -p dim=1 -p fail-at=3 -p nan-above=3", status=1, stdin="1\n4\n2\n")
+    done = metaopt(
+        f"eval {AWKWARD} -p dim=1 -p fail-at=3 -p nan-above=3", status=1, stdin="1\n4\n2\n"
+    )
     assert done.stdout == "0.25\nnan\n" and "line 3" in done.stderr
 
 

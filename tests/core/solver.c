@@ -12,8 +12,8 @@ static void default_budgets(void)
     static const struct {
         const char *options;
         double evals, horizon;
-    } cases[] = {{"", 5e4, 5e4},          {"evals=70", 70, 70},      {"target=0", 5e6, 5e4},
-                 {"stall=9", NAN, 5e4},   {"time=1", NAN, NAN},      {"time=1 evals=70", 70, 70},
+    } cases[] = {{"", 5e4, 5e4},        {"evals=70", 70, 70}, {"target=0", 5e6, 5e4},
+                 {"stall=9", NAN, 5e4}, {"time=1", NAN, NAN}, {"time=1 evals=70", 70, 70},
                  {"horizon=9", 5e4, 9}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         trial run = trial_for(swarm, cases[i].options);
@@ -71,7 +71,8 @@ static void a_time_limit_cuts_a_slow_batch(void)
     run.settings = "population=1000";
     run.most_delay = 4000;
     trial_run(&run);
-    CHECK(run.result.stop == MO_STOP_TIME && run.result.evaluations == run.calls && run.calls < 100);
+    CHECK(run.result.stop == MO_STOP_TIME && run.result.evaluations == run.calls &&
+          run.calls < 100);
 }
 
 static void *run_in_thread(void *self)

@@ -51,7 +51,9 @@ def the_example_is_short_and_computes_its_formula():
     assert len(build_example().read_text().splitlines()) < 80
     best = fit(EXAMPLE / "seedlings.csv", "--evals", "3000", "--seed", "1")["best"]
     b1, b2, b3, b4 = best["x"]
-    rows = [map(float, line.split(",")) for line in (EXAMPLE / "seedlings.csv").read_text().split()[1:]]
+    rows = [
+        map(float, line.split(",")) for line in (EXAMPLE / "seedlings.csv").read_text().split()[1:]
+    ]
     expected = sum((y - b1 / (1 + math.exp(b2 - b3 * x)) ** (1 / b4)) ** 2 for x, y in rows)
     assert math.isclose(best["value"], expected, rel_tol=1e-12)
 
@@ -69,7 +71,9 @@ def the_example_reads_a_file_as_a_spreadsheet_saves_it():
 def the_example_reaches_the_certified_value_for_rat43():
     data = data_file("nist/Rat43.csv")
     build_example()
-    values = [fit(data, "--evals", "2e5", "--seed", str(seed))["best"]["value"] for seed in range(1, 11)]
+    values = [
+        fit(data, "--evals", "2e5", "--seed", str(seed))["best"]["value"] for seed in range(1, 11)
+    ]
     assert sum(math.isclose(value, 8786.404908, rel_tol=1e-8) for value in values) >= 9, values
 
 

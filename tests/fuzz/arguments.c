@@ -28,7 +28,8 @@ static void apply(const cli_arguments *arguments)
         const cli_given *given = &arguments->given[i];
         REQUIRE(!given->value == !given->option->value);
         if (given->value)
-            require_explained(mo_settings_set(settings, given->option->name, given->value, &error), &error);
+            require_explained(mo_settings_set(settings, given->option->name, given->value, &error),
+                              &error);
     }
     for (size_t i = 0; i < arguments->operand_count; i++)
         require_explained(mo_settings_set(settings, arguments->operands[i], "1", &error), &error);

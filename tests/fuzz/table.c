@@ -3,7 +3,8 @@
 #include "core/base/table.h"
 #include "tests/fuzz/fuzz.h"
 
-const char *const fuzz_seeds[] = {"x,y\n1.5,2\n3,4e-2\n", "Title\nY;z;X\n1.234,5;\"a;b\";-2\n;\n", NULL};
+const char *const fuzz_seeds[] = {"x,y\n1.5,2\n3,4e-2\n", "Title\nY;z;X\n1.234,5;\"a;b\";-2\n;\n",
+                                  NULL};
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

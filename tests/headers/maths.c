@@ -1,4 +1,5 @@
-/* The elementary functions against libm in long double, and each vector width against the scalar. */
+/* The elementary functions against libm in long double, and each vector width against the scalar.
+ */
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -12,10 +13,10 @@
 enum { SAMPLES = 200000 };
 #define LONG_PI 3.14159265358979323846264338327950288L
 
-static const double special[] = {0,      -0.0,     1,        -1,      0.5,     -0.5,   2,
-                                 -2,     3,        -3,       2.5,     1e-310,  -1e-310, DBL_MIN,
-                                 DBL_MAX, -DBL_MAX, INFINITY, -INFINITY, NAN,   709.7,  710,
-                                 -745,   -746,     0x1p52,   0x1p53 + 2, 0x1p104, 1e22};
+static const double special[] = {0,       -0.0,     1,        -1,         0.5,     -0.5,    2,
+                                 -2,      3,        -3,       2.5,        1e-310,  -1e-310, DBL_MIN,
+                                 DBL_MAX, -DBL_MAX, INFINITY, -INFINITY,  NAN,     709.7,   710,
+                                 -745,    -746,     0x1p52,   0x1p53 + 2, 0x1p104, 1e22};
 #define SPECIALS (sizeof special / sizeof *special)
 
 static mo_random generator = {1, MO_STREAM_INCREMENT};

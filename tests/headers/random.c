@@ -56,10 +56,9 @@ static void neighbouring_streams_are_unrelated(void)
     double by_generation = 0;
     double by_purpose = 0;
     for (uint64_t k = 0; k < STREAMS; k++) {
-        mo_random streams[] = {mo_random_stream(mo_key_for(k, "a"), 3),
-                               mo_random_stream(mo_key_for(k + 1, "a"), 3),
-                               mo_random_stream(mo_key_for(k, "a"), 4),
-                               mo_random_stream(mo_key_for(k, "b"), 3)};
+        mo_random streams[] = {
+            mo_random_stream(mo_key_for(k, "a"), 3), mo_random_stream(mo_key_for(k + 1, "a"), 3),
+            mo_random_stream(mo_key_for(k, "a"), 4), mo_random_stream(mo_key_for(k, "b"), 3)};
         double first = mo_random_uniform(&streams[0]) - 0.5;
         by_seed += first * (mo_random_uniform(&streams[1]) - 0.5);
         by_generation += first * (mo_random_uniform(&streams[2]) - 0.5);

@@ -4,7 +4,21 @@ import json
 import re
 import subprocess
 
-from tap import AWKWARD, BUILD, ENVIRONMENT, OFFLOAD_TAG, SOURCE, Skip, algorithms, each, main, metaopt, refusal, result, test
+from tap import (
+    AWKWARD,
+    BUILD,
+    ENVIRONMENT,
+    OFFLOAD_TAG,
+    SOURCE,
+    Skip,
+    algorithms,
+    each,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+)
 
 MANDATORY = {"OMP_TARGET_OFFLOAD": "MANDATORY"}
 HAS_DEVICE = len(json.loads(metaopt("list devices --json").stdout)["devices"]) > 1
@@ -14,7 +28,9 @@ SUMMARY_BYTES = 64
 
 def require_device():
     if not HAS_DEVICE:
-        raise Skip("no device here runs this build's code" if OFFLOAD_TAG else "built without offload")
+        raise Skip(
+            "no device here runs this build's code" if OFFLOAD_TAG else "built without offload"
+        )
 
 
 def check_same_bits(arguments):
@@ -32,7 +48,10 @@ def gives_the_bits_of_the_cpu_under_each_mapping(case):
     # A thread for each coordinate, for a slice of them, and for a whole individual.
     for population, dimension in ((21, 9), (3000, 201), (530000, 2)):
         size = f"--pop {population} --dim {dimension} --evals {int(3.6 * population)}"
-        assert "device_module" in check_same_bits(f"{case} bench:rastrigin -p shift=1 {size}")["inputs"]
+        assert (
+            "device_module"
+            in check_same_bits(f"{case} bench:rastrigin -p shift=1 {size}")["inputs"]
+        )
 
 
 @each([name for name in PROBLEMS if name.startswith("bench:")])
@@ -107,7 +126,16 @@ def auto_never_takes_the_stand_in_device():
 @test
 def every_target_region_maps_nothing_by_default():
     regions = []
-    for folder in ("algorithms", "bench", "cli", "core", "examples", "include", "plugins", "problems"):
+    for folder in (
+        "algorithms",
+        "bench",
+        "cli",
+        "core",
+        "examples",
+        "include",
+        "plugins",
+        "problems",
+    ):
         for path in (SOURCE / folder).glob("**/*.[ch]"):
             text = path.read_text().replace("\\\n", " ")
             regions += [(path, line) for line in re.findall(r"\bomp target\b.*", text)]

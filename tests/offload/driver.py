@@ -4,7 +4,19 @@ import json
 import re
 from pathlib import Path
 
-from tap import AWKWARD, ENVIRONMENT, OFFLOAD_TAG, SOURCE, Skip, algorithms, compile_plugin, each, main, metaopt, test
+from tap import (
+    AWKWARD,
+    ENVIRONMENT,
+    OFFLOAD_TAG,
+    SOURCE,
+    Skip,
+    algorithms,
+    compile_plugin,
+    each,
+    main,
+    metaopt,
+    test,
+)
 
 # No kernel runs, so no point ever gets a value.
 NO_VALUES = 1

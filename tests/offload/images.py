@@ -28,7 +28,9 @@ class Image:
         self.data = data
         (start,) = struct.unpack_from("<Q", data, 40)
         size, count, names = struct.unpack_from("<3H", data, 58)
-        self.sections = [Section(*struct.unpack_from("<2I4QI", data, start + i * size)) for i in range(count)]
+        self.sections = [
+            Section(*struct.unpack_from("<2I4QI", data, start + i * size)) for i in range(count)
+        ]
         self.named = {self.text(self.sections[names], s.name): s for s in self.sections}
 
     def text(self, table, offset):

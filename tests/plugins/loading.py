@@ -43,13 +43,19 @@ def a_missing_or_foreign_file_is_named():
 
 @each(
     [
-        (f"MO_PLUGIN({FIELDS}, .abi_version = 2)", "ABI version 2, but this metaopt takes version 1"),
+        (
+            f"MO_PLUGIN({FIELDS}, .abi_version = 2)",
+            "ABI version 2, but this metaopt takes version 1",
+        ),
         (f"MO_PLUGIN({FIELDS}, .size = 16)", "too short"),
         (f"MO_PLUGIN({FIELDS}, .flags = 1ULL << 40)", "newer metaopt"),
         (f"MO_PLUGIN({FIELDS}, .evaluate = NULL)", "must set name, open and evaluate"),
         (f"MO_PLUGIN({FIELDS}, .is_device_module = 1)", "without -DMO_DEVICE_MODULE"),
         (f'MO_PLUGIN({FIELDS}, .parameters = (mo_parameter[]){{{{"k", 9}}, {{0}}}})', "'k'"),
-        (f'MO_PLUGIN({FIELDS}, .parameters = (mo_parameter[]){{{{"k", 1, 0, "x"}}, {{0}}}})', "default"),
+        (
+            f'MO_PLUGIN({FIELDS}, .parameters = (mo_parameter[]){{{{"k", 1, 0, "x"}}, {{0}}}})',
+            "default",
+        ),
     ]
 )
 def a_faulty_structure_is_refused(case):
@@ -60,7 +66,8 @@ def a_faulty_structure_is_refused(case):
 def a_plugin_built_with_longer_structures_still_works():
     entry = f"""
         static const struct {{ mo_parameter row; char later[24]; }} rows[] = {{
-            {{{{"a", MO_TYPE_REAL, 0, "1"}}, "unknown"}}, {{{{"b", MO_TYPE_INTEGER, 0, "2"}}}}, {{0}}}};
+            {{{{"a", MO_TYPE_REAL, 0, "1"}}, "unknown"}},
+            {{{{"b", MO_TYPE_INTEGER, 0, "2"}}}}, {{0}}}};
         MO_EXPORTED const struct {{ mo_plugin known; char later[40]; }} mo_plugin_entry = {{
             {{MO_PLUGIN_HEADER, {FIELDS}, .size = sizeof mo_plugin_entry,
               .parameter_size = sizeof rows[0], .parameters = &rows[0].row}}, "unknown"}}"""

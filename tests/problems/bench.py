@@ -27,7 +27,9 @@ def ackley(z):
 
 
 def griewank(z):
-    return 1 + sum(c * c for c in z) / 4000 - math.prod(cos(c / sqrt(i)) for i, c in enumerate(z, 1))
+    return (
+        1 + sum(c * c for c in z) / 4000 - math.prod(cos(c / sqrt(i)) for i, c in enumerate(z, 1))
+    )
 
 
 def rosenbrock(z):
@@ -41,7 +43,11 @@ def schwefel_2_26(z):
 # The formula, the radius of the box and the optimum's coordinate.
 FUNCTIONS = {
     "sphere": (lambda z: sum(c * c for c in z), 100, 0),
-    "ellipsoid": (lambda z: sum(1e6 ** (i / (len(z) - 1)) * c * c for i, c in enumerate(z)), 100, 0),
+    "ellipsoid": (
+        lambda z: sum(1e6 ** (i / (len(z) - 1)) * c * c for i, c in enumerate(z)),
+        100,
+        0,
+    ),
     "rastrigin": (lambda z: 10 * len(z) + sum(c * c - 10 * cos(2 * pi * c) for c in z), 5.12, 0),
     "ackley": (ackley, 32.768, 0),
     "griewank": (griewank, 600, 0),
@@ -89,7 +95,9 @@ def searches_its_customary_box_and_describes_it(name):
 def a_shift_moves_it_and_keeps_its_optimum(name):
     """The shift is a share of the box, which the sphere gives away."""
     formula, radius, centre = FUNCTIONS[name]
-    at_zero, at_first, at_second = evaluate("bench:sphere --dim 2 -p shift=9", [[0, 0], [1, 0], [0, 1]])
+    at_zero, at_first, at_second = evaluate(
+        "bench:sphere --dim 2 -p shift=9", [[0, 0], [1, 0], [0, 1]]
+    )
     optimum = [(at_zero - value + 1) / 2 * radius / 100 for value in (at_first, at_second)]
     assert all(0.01 * radius < abs(c) <= 0.8 * radius for c in optimum)
     near = [optimum[0] + 0.1, optimum[1] - 0.2]
@@ -110,7 +118,9 @@ def a_rotation_keeps_lengths(dimension):
 @test
 def a_moved_schwefel_has_nothing_below_its_optimum():
     for seed in range(1, 6):
-        values = evaluate(f"bench:schwefel-2.26 --dim 1 -p shift={seed}", [[c] for c in range(-500, 501)])
+        values = evaluate(
+            f"bench:schwefel-2.26 --dim 1 -p shift={seed}", [[c] for c in range(-500, 501)]
+        )
         assert 0 <= min(values) < 0.1
 
 

@@ -12,11 +12,13 @@ typedef struct awkward {
     double lower[MOST_DIMENSION], upper[MOST_DIMENSION];
 } awkward;
 
-#define OPTIONAL_NUMBER(name, help) {name, MO_TYPE_REAL, MO_PARAMETER_OPTIONAL, NULL, 0, 0, NULL, help}
+#define OPTIONAL_NUMBER(name, help)                                                                \
+    {name, MO_TYPE_REAL, MO_PARAMETER_OPTIONAL, NULL, 0, 0, NULL, help}
 
 static const mo_parameter parameters[] = {
     {"dim", MO_TYPE_INTEGER, 0, "3", 1, MOST_DIMENSION, NULL, "variables"},
-    {"log", MO_TYPE_TEXT, MO_PARAMETER_OPTIONAL, NULL, 0, 0, NULL, "a file for each point and value"},
+    {"log", MO_TYPE_TEXT, MO_PARAMETER_OPTIONAL, NULL, 0, 0, NULL,
+     "a file for each point and value"},
     {"warn", MO_TYPE_TEXT, MO_PARAMETER_OPTIONAL, NULL, 0, 0, NULL, "a warning to give"},
     OPTIONAL_NUMBER("delay", "seconds for each point"),
     OPTIONAL_NUMBER("hang-at", "the first evaluation that never ends"),

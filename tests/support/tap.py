@@ -55,7 +55,9 @@ def main():
             except Exception:
                 failures += 1
                 print(f"not ok {number} - {name}")
-                print("".join(f"# {line}\n" for line in traceback.format_exc().splitlines()), end="")
+                print(
+                    "".join(f"# {line}\n" for line in traceback.format_exc().splitlines()), end=""
+                )
     print(f"1..{len(_tests)}")
     sys.exit(failures > 0)
 

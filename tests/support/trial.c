@@ -86,7 +86,9 @@ static int32_t evaluate(void *state, const mo_batch *batch)
         if (self->fail_from == 0 || number < self->fail_from)
             batch->values[i] = record(self, x, number);
         else
-            status = self->fail_silently ? 1 : batch->fail(batch, i, "broke at %llu", (unsigned long long)number);
+            status = self->fail_silently
+                         ? 1
+                         : batch->fail(batch, i, "broke at %llu", (unsigned long long)number);
     }
     count_inside(self, -1, batch->worker);
     return status;

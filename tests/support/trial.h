@@ -30,10 +30,10 @@ struct trial {
     trial_function *function;
     double scale;
     uint64_t flags;
-    uint64_t fail_from;   /* the first evaluation that reports an error, or 0 */
-    bool fail_silently;   /* by its return value alone */
+    uint64_t fail_from;    /* the first evaluation that reports an error, or 0 */
+    bool fail_silently;    /* by its return value alone */
     uint64_t interrupt_at; /* the evaluation that interrupts the solver, or 0 */
-    unsigned most_delay;  /* microseconds, uneven from point to point */
+    unsigned most_delay;   /* microseconds, uneven from point to point */
 
     /* The objective's record. */
     pthread_mutex_t lock;

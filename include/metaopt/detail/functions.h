@@ -196,7 +196,8 @@ MO_DEFINE MO_T MO_F(log_extended)(MO_T x, MO_T *rest)
     MO_T divisor_rest = (2.0 - divisor) + f;
     MO_T s = f / divisor;
     MO_T back = s * divisor;
-    MO_T s_rest = (((f - back) - MO_F(product_error)(s, divisor, back)) - s * divisor_rest) / divisor;
+    MO_T s_rest =
+        (((f - back) - MO_F(product_error)(s, divisor, back)) - s * divisor_rest) / divisor;
 
     MO_T whole = exponent * 0x1.62e42feep-1;
     MO_T head = whole + 2.0 * s;
@@ -216,7 +217,7 @@ MO_DEFINE MO_T MO_F(pow)(MO_T x, MO_T y)
     MO_T rest = MO_F(product_error)(y, logarithm, power) + y * log_rest;
     MO_T result = MO_F(exp_of_sum)(power, MO_F(select)(MO_F(abs)(power) < 750.0, rest, MO_K(0.0)));
 
-    result = MO_F(select)((size == 1.0) & (y == y), MO_K(1.0), result);
+    result = MO_F(select)((size == 1.0) & (y <= __builtin_inf()), MO_K(1.0), result);
     MO_T signed_result = MO_F(from_bits)(MO_F(bits)(result) | (MO_F(bits)(x) ^ MO_F(bits)(size)));
     result = MO_F(select)(MO_F(abs)(y - 2.0 * MO_F(round)(0.5 * y)) == 1.0, signed_result, result);
     result = MO_F(select)((x < 0.0) & (size < __builtin_inf()) & (y != MO_F(round)(y)),
