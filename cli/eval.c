@@ -47,7 +47,8 @@ static mo_status evaluate_file(mo_problem *problem, const char *path, mo_error *
         return MO_FAIL(error, MO_ERROR_INPUT, "--points: cannot read '%s': %s", path,
                        strerror(errno));
     mo_points points = {.lines = {.file = file, .name = piped ? "standard input" : path},
-                        .dimension = mo_problem_shape(problem)->dimension};
+                        .dimension = mo_problem_shape(problem)->dimension,
+                        .names = mo_problem_shape(problem)->names};
     double *x = calloc(points.dimension, sizeof *x);
     mo_status status = x ? evaluate_each(problem, &points, x, error) : MO_OUT_OF_MEMORY(error);
     free(x);

@@ -120,9 +120,9 @@ static mo_status write_picture(const run_files *files, const run_outcome *outcom
     char subtitle[200];
     snprintf(title, sizeof title, "%s on %.56s", mo_solver_algorithm(outcome->solver)->name,
              slash ? slash + 1 : outcome->problem_name);
-    snprintf(subtitle, sizeof subtitle, "best %s after %s evaluations; dimension %zu, seed %llu",
+    snprintf(subtitle, sizeof subtitle, "best %s at evaluation %s; dimension %zu, seed %llu",
              result->best_evaluation ? mo_number_rounded(result->value, 10).text : "none",
-             terminal_count(result->evaluations).text,
+             terminal_count(result->best_evaluation).text,
              mo_problem_shape(outcome->problem)->dimension, (unsigned long long)outcome->seed);
     mo_output output;
     if (mo_output_open(&output, files->picture_path, error) != MO_OK)

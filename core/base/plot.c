@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "core/base/number.h"
 #include "core/base/text.h"
@@ -71,8 +72,15 @@ static double pixel(axis along, double value, double from, double to)
 static mo_number_text tick_label(axis along, int tick)
 {
     double value = (round(along.low / along.step) + tick) * along.step;
+    if (!along.logarithmic && along.low == 0 && along.step >= 2e6 && tick > 0) {
+        int exponent = (int)floor(log10(along.step));
+        mo_number_text label = mo_number_rounded(value / pow(10, exponent), 3);
+        size_t length = strlen(label.text);
+        snprintf(label.text + length, sizeof label.text - length, "e%d", exponent);
+        return label;
+    }
     if (!along.logarithmic)
-        return mo_number_rounded(value, value >= 1e7 && along.step >= value / 100 ? 4 : 11);
+        return mo_number_rounded(value, 11);
     mo_number_text label =
         mo_number_rounded(along.floor_is_zero && tick == 0 ? 0 : pow(10, value), 6);
     if (fabs(value) > 4 && !(along.floor_is_zero && tick == 0))

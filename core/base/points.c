@@ -93,8 +93,42 @@ static bool is_title(reading line, size_t dimension)
 {
     if (line.bad.text && (mo_field_is_name(line.bad, "nan") || mo_field_is_name(line.bad, "inf")))
         return false;
-    return line.numbers == 0 || (!line.opens_with_number && line.fields != dimension) ||
-           (!line.opens_with_number && 2 * line.numbers < line.fields);
+    if (line.opens_with_number || line.numbers >= dimension)
+        return false;
+    return 2 * line.numbers < line.fields + (line.fields != dimension);
+}
+
+/* The variable that a header's field names, or the dimension if none. */
+static size_t variable_named(const mo_points *points, mo_field field, size_t likely)
+{
+    for (size_t tried = 0; tried < points->dimension; tried++) {
+        size_t j = (likely + tried) % points->dimension;
+        char numbered[24];
+        snprintf(numbered, sizeof numbered, "x%zu", j + 1);
+        if (mo_field_is_name(field,
+                             points->names && points->names[j] ? points->names[j] : numbered))
+            return j;
+    }
+    return points->dimension;
+}
+
+/* Numbers are taken by position, so a header that names the variables must agree. */
+static mo_status check_header(const mo_points *points, mo_error *error)
+{
+    const char *cursor = points->lines.text;
+    const char *separator = strpbrk(cursor, ",;|");
+    mo_field field;
+    for (size_t j = 0; mo_field_next(&cursor, separator ? *separator : ' ', &field); j++) {
+        size_t named = variable_named(points, field, j);
+        if (named == points->dimension)
+            break;
+        if (named != j)
+            return mo_lines_fail(&points->lines, error,
+                                 "'%.*s' heads column %zu, but is variable %zu; put the columns "
+                                 "in the problem's order",
+                                 mo_field_shown(field), field.text, j + 1, named + 1);
+    }
+    return MO_OK;
 }
 
 mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
@@ -116,6 +150,9 @@ mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
         if (points->count == 0 && is_title(line, points->dimension)) {
             if (!points->title_line)
                 points->title_line = lines->number;
+            status = line.fields == points->dimension ? check_header(points, error) : MO_OK;
+            if (status != MO_OK)
+                return status;
             continue;
         }
         if (line.bad.text)

@@ -8,8 +8,9 @@
 typedef struct mo_points {
     mo_lines lines;
     size_t dimension;
-    size_t count;      /* points read so far */
-    size_t title_line; /* the first line passed over as a title or header, or 0 */
+    const char *const *names; /* of the variables; may be NULL, for x1, x2, ... */
+    size_t count;             /* points read so far */
+    size_t title_line;        /* the first line passed over as a title or header, or 0 */
 } mo_points;
 
 /* Reads the next point into x. At the end of the file, points->lines.text is NULL. */

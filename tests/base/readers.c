@@ -112,6 +112,8 @@ static void points(void)
         REFUSED("1 2\n1 b\n", "line 2: expected a finite number, not 'b'"),
         REFUSED("l 2\n1 2\n", "line 1: expected a finite number, not 'l'"),
         REFUSED("nan nan\n1 2\n", "line 1: expected a finite number, not 'nan'"),
+        REFUSED("about 1,2\n1,2\n", "line 1: expected a finite number, not 'about'"),
+        REFUSED("X2,X1\n1,2\n", "'X2' heads column 1, but is variable 2"),
         REFUSED("1,,2\n", "line 1"),
         REFUSED("1,234\t5\n", "the comma in '1,234'"),
         REFUSED("1.234;5,5\n", "decimal point and a decimal comma"),
