@@ -8,23 +8,24 @@
 #include "cli/terminal.h"
 #include "core/base/error.h"
 
-static bool is_same_regular_file(const char *a, const char *b)
+static bool is_same_file(const char *a, const char *b, mode_t kind)
 {
     struct stat first;
     struct stat second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           (first.st_mode & S_IFMT) == kind && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 static mo_status open_output(mo_output *output, const char *path, const mo_problem *problem,
                              mo_error *error)
 {
     const mo_settings *settings = mo_problem_settings(problem);
-    bool is_input = is_same_regular_file(path, mo_problem_path(problem));
+    bool is_input = is_same_file(path, mo_problem_path(problem), S_IFREG);
     for (size_t i = 0; i < mo_settings_count(settings); i++) {
         const mo_parameter *parameter = mo_settings_parameter(settings, i);
         is_input |= parameter->type == MO_TYPE_FILE &&
-                    is_same_regular_file(path, mo_settings_text(settings, parameter->name));
+                    is_same_file(path, mo_settings_text(settings, parameter->name), S_IFREG);
     }
     if (is_input)
         return MO_FAIL(error, MO_ERROR_INPUT, "'%s' is an input of this run; write to another file",
@@ -46,6 +47,22 @@ static mo_status reserve(char **path, const char *folder, const char *name,
     return status;
 }
 
+/* Whether `path` is what `reserved` will be, though neither may exist yet. */
+static bool is_reserved(const char *path, const char *reserved)
+{
+    if (!reserved)
+        return false;
+    const char *name = strrchr(reserved, '/');
+    const char *slash = strrchr(path, '/');
+    char *folders[] = {strndup(reserved, (size_t)(name + 1 - reserved)),
+                       slash ? strndup(path, (size_t)(slash + 1 - path)) : strdup(".")};
+    bool same = strcmp(slash ? slash + 1 : path, name + 1) == 0 &&
+                is_same_file(folders[0], folders[1], S_IFDIR);
+    free(folders[0]);
+    free(folders[1]);
+    return same;
+}
+
 mo_status files_open(run_files *files, const char *trace, const char *folder,
                      const mo_problem *problem, mo_error *error)
 {
@@ -60,6 +77,9 @@ mo_status files_open(run_files *files, const char *trace, const char *folder,
     }
     if (!trace)
         return MO_OK;
+    if (is_reserved(trace, files->result_path) || is_reserved(trace, files->picture_path))
+        return MO_FAIL(error, MO_ERROR_INPUT, "--trace: --out writes '%s'; choose another name",
+                       trace);
     status = open_output(&files->trace, trace, problem, error);
     if (status == MO_OK)
         fputs("evaluations,best,generation\n", files->trace.file);

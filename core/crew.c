@@ -4,6 +4,7 @@
 #include "core/crew.h"
 
 #include <omp.h>
+#include <string.h>
 
 #include "core/base/system.h"
 
@@ -16,6 +17,7 @@ enum { COORDINATES_IN_CACHE = 1024 };
 typedef struct shift {
     mo_crew *crew;
     const mo_job *job;
+    double started;
     size_t handout;   /* points in a stretch; 0 to split evenly */
     size_t next;      /* the first row that no thread has taken */
     size_t failed_at; /* the lowest row with an error, or the job's count */
@@ -27,8 +29,8 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-mo_crew mo_crew_create(mo_backend *backend, const mo_objective *objective, const int32_t *cancel,
-                       pthread_mutex_t *lock)
+mo_crew mo_crew_create(mo_backend *backend, const mo_objective *objective, size_t capacity,
+                       const int32_t *cancel, pthread_mutex_t *lock)
 {
     size_t threads = (size_t)backend->pace.most;
     size_t tiles = COORDINATES_IN_CACHE / MO_TILE / objective->shape.dimension;
@@ -39,6 +41,7 @@ mo_crew mo_crew_create(mo_backend *backend, const mo_objective *objective, const
                     .lock = lock};
     crew.callers =
         (mo_caller **)mo_arena_host_array(&backend->arena, "callers", threads, sizeof(mo_caller *));
+    crew.finished = mo_arena_host_array(&backend->arena, "finished", capacity, 1);
     for (uint32_t k = 0; crew.callers && k < threads; k++)
         crew.callers[k] = mo_caller_create(&backend->arena, objective, k, backend->simd, cancel);
     return crew;
@@ -54,62 +57,60 @@ static void write_rows(const mo_job *job, size_t first, size_t last)
     job->write_rows(job->state, &span);
 }
 
-/* Returns the row after the last that has a value. */
-static size_t evaluate(shift *work, mo_caller *caller, size_t first, size_t last)
+static bool is_cancelled(const mo_crew *crew)
+{
+    return __atomic_load_n(crew->cancel, __ATOMIC_RELAXED) != 0;
+}
+
+/* The rows must have been written. False after an error. */
+static bool evaluate(shift *work, mo_caller *caller, size_t first, size_t last)
 {
     const mo_job *job = work->job;
-    write_rows(job, first, last);
     size_t end = first + mo_caller_evaluate(caller, job->rows + first * job->stride, job->stride,
                                             last - first, job->first_evaluation + first,
                                             job->values + first);
-    if (end < last) {
-        pthread_mutex_lock(work->crew->lock);
-        if (end < work->failed_at) {
-            __atomic_store_n(&work->failed_at, end, __ATOMIC_RELAXED);
-            work->culprit = caller;
-        }
-        pthread_mutex_unlock(work->crew->lock);
+    unsigned char *finished = work->crew->finished;
+    for (size_t i = first; i < end; i++)
+        __atomic_store_n(&finished[i], 1, __ATOMIC_RELEASE);
+    if (end == last)
+        return true;
+    pthread_mutex_lock(work->crew->lock);
+    if (end < work->failed_at) {
+        __atomic_store_n(&work->failed_at, end, __ATOMIC_RELAXED);
+        work->culprit = caller;
     }
-    return end;
+    pthread_mutex_unlock(work->crew->lock);
+    return false;
+}
+
+/* An even split is cut short only if the points have turned out slow, since that leaves gaps. */
+static bool has_overstayed(const shift *work)
+{
+    bool cancelled = is_cancelled(work->crew);
+    if (!cancelled && work->job->deadline == __builtin_inf())
+        return false;
+    double now = mo_coarse_clock();
+    return now - work->started > SLOW_BATCH_SECONDS && (cancelled || now > work->job->deadline);
 }
 
 static void take_even_share(shift *work, size_t member, size_t team)
 {
     size_t unit = work->crew->least_stretch;
     size_t count = work->job->count;
-    size_t units = (count - work->next + unit - 1) / unit;
-    size_t first = work->next + units * member / team * unit;
-    size_t last = smaller(work->next + units * (member + 1) / team * unit, count);
-    while (first < last) {
-        size_t end = smaller(first + work->crew->cached_stretch, last);
-        if (evaluate(work, work->crew->callers[member], first, end) < end) {
-            write_rows(work->job, end, last);
-            return;
+    size_t units = (count + unit - 1) / unit;
+    size_t first = units * member / team * unit;
+    size_t last = smaller(units * (member + 1) / team * unit, count);
+    size_t written = first;
+    for (bool going = true; going && first < last; first += MO_TILE) {
+        if (first == written) {
+            written = smaller(first + work->crew->cached_stretch, last);
+            write_rows(work->job, first, written);
         }
-        first = end;
+        going =
+            evaluate(work, work->crew->callers[member], first, smaller(first + MO_TILE, last)) &&
+            !has_overstayed(work);
     }
-}
-
-static void publish(mo_crew *crew, const mo_job *job, size_t first, size_t last)
-{
-    mo_interim *interim = &crew->interim;
-    pthread_mutex_lock(crew->lock);
-    for (size_t i = first; i < last; i++) {
-        mo_entry entry = {mo_score_of(job->values[i]), job->first_evaluation + i};
-        interim->evaluations++;
-        if (mo_score_is_failed(entry.score)) {
-            interim->failed++;
-        } else if (!interim->best_point || mo_entry_beats(entry, interim->best)) {
-            interim->best = entry;
-            interim->best_point = job->rows + i * job->stride;
-        }
-    }
-    pthread_mutex_unlock(crew->lock);
-}
-
-static bool is_cancelled(const mo_crew *crew)
-{
-    return __atomic_load_n(crew->cancel, __ATOMIC_RELAXED) != 0;
+    write_rows(work->job, written, last);
 }
 
 static bool may_go_on(const shift *work)
@@ -125,7 +126,8 @@ static bool take_stretch(shift *work, size_t member, size_t length)
     if (first >= work->job->count)
         return false;
     size_t last = smaller(first + length, work->job->count);
-    publish(work->crew, work->job, first, evaluate(work, work->crew->callers[member], first, last));
+    write_rows(work->job, first, last);
+    evaluate(work, work->crew->callers[member], first, last);
     return true;
 }
 
@@ -161,7 +163,13 @@ static size_t handout_length(const mo_crew *crew, size_t count, bool unproven)
 
 mo_status mo_crew_run(mo_crew *crew, const mo_job *job, size_t *done, mo_error *error)
 {
-    shift work = {.crew = crew, .job = job, .failed_at = job->count};
+    shift work = {.crew = crew, .job = job, .started = mo_coarse_clock(), .failed_at = job->count};
+    pthread_mutex_lock(crew->lock);
+    crew->job = *job;
+    crew->settled = 0;
+    memset(crew->finished, 0, job->count);
+    pthread_mutex_unlock(crew->lock);
+
     /* One cheap point says little of the next, so all of the first batch is handed out. */
     bool unproven = crew->backend->pace.point_seconds == 0;
     if (unproven)
@@ -179,8 +187,34 @@ mo_status mo_crew_run(mo_crew *crew, const mo_job *job, size_t *done, mo_error *
     size_t taken = work.handout ? smaller(work.next, job->count) : job->count;
     if (job->write_rows)
         write_rows(job, taken, job->span.last);
-    *done = smaller(taken, work.failed_at);
+    const unsigned char *gap = memchr(crew->finished, 0, job->count);
+    *done = gap ? (size_t)(gap - crew->finished) : job->count;
     if (!work.culprit || is_cancelled(crew))
         return MO_OK;
     return mo_caller_explain(work.culprit, job->first_evaluation + work.failed_at, error);
+}
+
+mo_interim mo_crew_interim(const mo_crew *crew)
+{
+    const mo_job *job = &crew->job;
+    mo_interim interim = {.best = mo_entry_none()};
+    for (size_t i = crew->settled; i < job->count; i++) {
+        if (!__atomic_load_n(&crew->finished[i], __ATOMIC_ACQUIRE))
+            continue;
+        mo_score score = mo_score_of(job->values[i]);
+        interim.evaluations++;
+        interim.failed += mo_score_is_failed(score);
+        if (mo_score_beats(score, interim.best.score)) {
+            interim.best = (mo_entry){score, job->first_evaluation + i};
+            interim.best_point = job->rows + i * job->stride;
+        }
+    }
+    return interim;
+}
+
+void mo_crew_settle(mo_crew *crew, size_t done, bool discard)
+{
+    crew->settled = done;
+    if (discard || done >= crew->job.count)
+        crew->job.count = 0;
 }

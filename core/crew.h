@@ -20,26 +20,36 @@ typedef struct mo_job {
     mo_span span;
 } mo_job;
 
-/* What slow points have yielded in a job that is still running. */
-typedef struct mo_interim {
-    uint64_t evaluations, failed;
-    mo_entry best; /* its index is its evaluation's number */
-    const double *best_point;
-} mo_interim;
-
 typedef struct mo_crew {
     mo_backend *backend;
     const int32_t *cancel;
     mo_caller **callers; /* one for each thread */
     size_t least_stretch, cached_stretch;
-    pthread_mutex_t *lock; /* guards `interim`, which its reader clears after each job */
-    mo_interim interim;
+
+    pthread_mutex_t *lock;   /* guards `job` and `settled` */
+    mo_job job;              /* the latest; its count is 0 once it has nothing to add to a result */
+    size_t settled;          /* its rows that the solver has accounted for */
+    unsigned char *finished; /* for each of its rows, set once the value may be read */
 } mo_crew;
 
-mo_crew mo_crew_create(mo_backend *backend, const mo_objective *objective, const int32_t *cancel,
-                       pthread_mutex_t *lock);
+/* For jobs of up to `capacity` rows. */
+mo_crew mo_crew_create(mo_backend *backend, const mo_objective *objective, size_t capacity,
+                       const int32_t *cancel, pthread_mutex_t *lock);
 
 /* Evaluates the job's first *done rows: all, unless it is cancelled, runs out of time or fails. */
 mo_status mo_crew_run(mo_crew *crew, const mo_job *job, size_t *done, mo_error *error);
+
+/* The finished points that are not settled: those of a running job, or those after a gap in one
+ * that was cut short. */
+typedef struct mo_interim {
+    uint64_t evaluations, failed;
+    mo_entry best;            /* its index is its evaluation's number */
+    const double *best_point; /* NULL if none has a value */
+} mo_interim;
+
+/* Call these with the lock held. */
+mo_interim mo_crew_interim(const mo_crew *crew);
+/* The first `done` rows are accounted for; with `discard`, no others will count. */
+void mo_crew_settle(mo_crew *crew, size_t done, bool discard);
 
 #endif

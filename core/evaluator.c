@@ -1,5 +1,9 @@
 #include "core/evaluator.h"
 
+#include <math.h>
+
+#include "core/base/error.h"
+#include "core/base/number.h"
 #include "core/kernels/transpose.h"
 
 static bool is_lanewise(const mo_evaluator *evaluator)
@@ -23,7 +27,7 @@ mo_evaluator mo_evaluator_create(mo_backend *backend, const mo_objective *object
     mo_arena *arena = &backend->arena;
     const mo_shape *shape = &objective->shape;
     mo_evaluator evaluator = {.backend = backend, .objective = objective, .capacity = capacity};
-    evaluator.crew = mo_crew_create(backend, objective, cancel, lock);
+    evaluator.crew = mo_crew_create(backend, objective, capacity, cancel, lock);
     evaluator.values = mo_arena_array(arena, "values", capacity, sizeof(double));
     evaluator.host_values = evaluator.values;
     if (backend->device == MO_NO_DEVICE)
@@ -100,15 +104,12 @@ static mo_batch batch_of_rows(const mo_evaluator *evaluator, const mo_portion *p
     return batch;
 }
 
-static mo_status run_on_device(mo_evaluator *evaluator, const mo_portion *portion, size_t *done,
-                               mo_error *error)
+/* `points` are in the layout that the objective takes. */
+static mo_status call_device_code(mo_evaluator *evaluator, const mo_portion *portion,
+                                  mo_matrix points, size_t *done, mo_error *error)
 {
-    write_proposal(evaluator, portion);
-    bool lanewise = is_lanewise(evaluator);
-    mo_matrix points =
-        lanewise ? points_of(evaluator, portion) : rows_on_device(evaluator, portion);
     mo_batch batch = batch_of_rows(evaluator, portion, points, evaluator->values);
-    if (lanewise) {
+    if (is_lanewise(evaluator)) {
         batch.point_stride = 1;
         batch.coordinate_stride = points.stride;
     }
@@ -123,6 +124,72 @@ static mo_status run_on_device(mo_evaluator *evaluator, const mo_portion *portio
         return MO_OK;
     *done = caller->failed_at < portion->count ? caller->failed_at : 0;
     return mo_caller_explain(caller, portion->first_evaluation + *done, error);
+}
+
+static mo_status run_on_device(mo_evaluator *evaluator, const mo_portion *portion, size_t *done,
+                               mo_error *error)
+{
+    write_proposal(evaluator, portion);
+    mo_matrix points =
+        is_lanewise(evaluator) ? points_of(evaluator, portion) : rows_on_device(evaluator, portion);
+    return call_device_code(evaluator, portion, points, done, error);
+}
+
+/* Loosely, since a plugin that calls libm gets other last digits on a device. */
+static bool agree(double a, double b)
+{
+    if (!isfinite(a) || !isfinite(b))
+        return !isfinite(a) && !isfinite(b);
+    return fabs(a - b) <= 1e-6 * fmax(fabs(a), fabs(b));
+}
+
+/* The value on the host and on the device, at an arbitrary point of the box. */
+static mo_status try_both(mo_evaluator *evaluator, double values[2], mo_error *error)
+{
+    mo_arena *arena = &evaluator->backend->arena;
+    const mo_shape *shape = &evaluator->objective->shape;
+    size_t step = is_lanewise(evaluator) ? 2 : 1;
+    double *x = mo_arena_host_array(arena, "trial point", step * shape->dimension, sizeof *x);
+    if (!x)
+        return mo_arena_check(arena, error);
+    mo_random random = mo_random_stream(0, 0);
+    for (size_t j = 0; j < shape->dimension; j++)
+        x[j] = shape->lower[j] + mo_random_uniform(&random) * (shape->upper[j] - shape->lower[j]);
+    mo_caller *caller = evaluator->crew.callers[0];
+    if (mo_caller_evaluate(caller, x, shape->dimension, 1, 1, &values[0]) == 0)
+        return mo_caller_explain(caller, 1, error);
+
+    for (size_t j = shape->dimension; j-- > 0;)
+        x[step * j] = x[j];
+    mo_matrix point = {mo_arena_copy(arena, "trial point", x, step * shape->dimension * sizeof *x),
+                       step == 1 ? shape->dimension : step};
+    mo_arena_write(arena, evaluator->values, &values[0], sizeof *values);
+    size_t done = 0;
+    mo_status status = mo_arena_check(arena, error);
+    if (status == MO_OK)
+        status = call_device_code(evaluator, &(mo_portion){.count = 1, .first_evaluation = 1},
+                                  point, &done, error);
+    mo_arena_read(arena, &values[1], evaluator->values, sizeof *values);
+    return status == MO_OK ? mo_arena_check(arena, error) : status;
+}
+
+mo_status mo_evaluator_check_device_code(mo_evaluator *evaluator, mo_error *error)
+{
+    const mo_objective *objective = evaluator->objective;
+    if (!evaluator->backend->device_code.evaluate)
+        return MO_OK;
+    if (objective->shape.data && objective->shape.data_size == 0)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s must set shape->data_size, so that its data can be copied to the device",
+                       objective->name);
+    double values[2] = {0};
+    mo_status status = try_both(evaluator, values, error);
+    if (status == MO_OK && !agree(values[0], values[1]))
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s gives %s where the plugin gives %s; build both from the same source",
+                       evaluator->backend->device_code.path, mo_number_exact(values[1]).text,
+                       mo_number_exact(values[0]).text);
+    return status;
 }
 
 mo_status mo_evaluator_run(mo_evaluator *evaluator, const mo_portion *portion, double deadline,

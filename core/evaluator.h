@@ -27,9 +27,13 @@ typedef struct mo_evaluator {
     const void *device_data;
 } mo_evaluator;
 
-/* `lock` guards crew.interim. The caller checks the back end's arena. */
+/* `lock` guards the crew's interim results. The caller checks the back end's arena. */
 mo_evaluator mo_evaluator_create(mo_backend *backend, const mo_objective *objective,
                                  size_t capacity, const int32_t *cancel, pthread_mutex_t *lock);
+
+/* Tries one point with the objective's device code, if that is in use, and with its host code. A
+ * module left over from an older source would otherwise search another function unnoticed. */
+mo_status mo_evaluator_check_device_code(mo_evaluator *evaluator, mo_error *error);
 
 /* Writes the whole proposal if need be, and fills `values` for the portion's first *done points. */
 mo_status mo_evaluator_run(mo_evaluator *evaluator, const mo_portion *portion, double deadline,

@@ -69,7 +69,6 @@ static void settle(mo_solver *solver, size_t done)
                   sizeof solver->record);
     solver->evaluations += done;
     solver->generations = solver->batches;
-    solver->evaluator.crew.interim = (mo_interim){0};
 }
 
 static void tell_if_complete(mo_solver *solver, size_t done)
@@ -98,6 +97,7 @@ static mo_status close_portion(mo_solver *solver, size_t done, mo_status status,
     uint64_t earlier_best = solver->record.best.index;
     pthread_mutex_lock(&solver->lock);
     settle(solver, done);
+    mo_crew_settle(&solver->evaluator.crew, done, status != MO_OK);
     tell_if_complete(solver, done);
     if (status == MO_OK)
         status = mo_arena_check(&solver->backend.arena, error);
@@ -112,7 +112,8 @@ static mo_status close_portion(mo_solver *solver, size_t done, mo_status status,
     if (solver->observer && solver->record.best.index != earlier_best)
         notify(solver);
     bool finished = solver->stop != MO_STOP_NONE && solver->stop != MO_STOP_INTERRUPTED;
-    if (status == MO_OK && finished && solver->record.best.index == 0)
+    if (status == MO_OK && finished && solver->record.best.index == 0 &&
+        !mo_crew_interim(&solver->evaluator.crew).best_point)
         return MO_FAIL(error, MO_ERROR_OBJECTIVE,
                        "%s failed at every point: all %llu values were NaN or infinite; check its "
                        "bounds and inputs",

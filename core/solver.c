@@ -78,6 +78,8 @@ static void follow_new_limits(mo_solver *solver)
 {
     pthread_mutex_lock(&solver->lock);
     solver->limits = mo_options_limits(solver->options);
+    /* Going on fills the gap in a batch that was cut short, and repeats the points after it. */
+    mo_crew_settle(&solver->evaluator.crew, 0, true);
     if (solver->stop != MO_STOP_NONE) {
         solver->earlier_seconds += solver->last_time - solver->start_time;
         solver->start_time = solver->last_time = mo_clock();
@@ -135,7 +137,8 @@ static mo_status allocate(mo_solver *solver, mo_error *error)
     solver->evaluator = mo_evaluator_create(backend, solver->objective, largest_batch,
                                             &solver->cancel, &solver->lock);
     solver->ledger = mo_arena_array(&backend->arena, "ledger", 1, sizeof *solver->ledger);
-    return mo_arena_check(&backend->arena, error);
+    mo_status status = mo_arena_check(&backend->arena, error);
+    return status == MO_OK ? mo_evaluator_check_device_code(&solver->evaluator, error) : status;
 }
 
 mo_status mo_solver_start(mo_solver *solver, mo_error *error)
@@ -183,13 +186,13 @@ void mo_solver_interrupt(mo_solver *solver)
 
 static void fill_result(mo_solver *solver, mo_result *result, double *x)
 {
-    const mo_interim *interim = &solver->evaluator.crew.interim;
+    const mo_interim interim = mo_crew_interim(&solver->evaluator.crew);
     mo_entry best = solver->record.best;
     size_t bytes = solver->objective->shape.dimension * sizeof *x;
-    if (interim->best_point && (best.index == 0 || mo_entry_beats(interim->best, best))) {
-        best = interim->best;
+    if (interim.best_point && (best.index == 0 || mo_entry_beats(interim.best, best))) {
+        best = interim.best;
         if (x)
-            memcpy(x, interim->best_point, bytes);
+            memcpy(x, interim.best_point, bytes);
     } else if (x && best.index != 0) {
         mo_arena_read(&solver->backend.arena, x, solver->search.frame.best, bytes);
     }
@@ -200,8 +203,8 @@ static void fill_result(mo_solver *solver, mo_result *result, double *x)
     }
     double now = solver->stop == MO_STOP_NONE ? mo_clock() : solver->last_time;
     result->stop = solver->stop;
-    result->evaluations = solver->evaluations + interim->evaluations;
-    result->failed_evaluations = solver->record.failed + interim->failed;
+    result->evaluations = solver->evaluations + interim.evaluations;
+    result->failed_evaluations = solver->record.failed + interim.failed;
     result->generations = solver->generations;
     result->seconds = solver->earlier_seconds + (now - solver->start_time);
     result->progress = mo_solver_progress(solver, now);

@@ -117,7 +117,7 @@ build() {
     need "${base_packages[@]}"
     [[ ! -f $root/config.status ]] || die "the source tree is configured; run 'make distclean' first"
     mkdir -p "$folder"
-    mapfile -t options < <(configure_options "$name")
+    IFS=$'\n' read -r -d '' -a options <<<"$(configure_options "$name")" || true
     if [[ ! -f $folder/Makefile || $(cat "$folder/options" 2>/dev/null) != "${options[*]}" ]]; then
         say "building in build/$name"
         [[ -x $root/configure ]] || quietly "$name" "$root/autogen.sh" || return 1

@@ -117,8 +117,9 @@ static mo_status check_header(const mo_points *points, mo_error *error)
 {
     const char *cursor = points->lines.text;
     const char *separator = strpbrk(cursor, ",;|");
+    separator = separator ? separator : " ";
     mo_field field;
-    for (size_t j = 0; mo_field_next(&cursor, separator ? *separator : ' ', &field); j++) {
+    for (size_t j = 0; mo_field_next(&cursor, *separator, &field); j++) {
         size_t named = variable_named(points, field, j);
         if (named == points->dimension)
             break;

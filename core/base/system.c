@@ -5,11 +5,21 @@
 #include <time.h>
 #include <unistd.h>
 
-double mo_clock(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double mo_clock(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double mo_coarse_clock(void)
+{
+    return read_clock(CLOCK_MONOTONIC_COARSE);
 }
 
 /* 0 where there is no limit. */

@@ -4,6 +4,8 @@
 
 /* Seconds from an arbitrary start, never going back. */
 double mo_clock(void);
+/* The same time, some milliseconds stale, for a fraction of the cost. */
+double mo_coarse_clock(void);
 
 /* The bytes of memory that this process could fill. malloc promises more than that, and the
  * process would be killed on touching it. */

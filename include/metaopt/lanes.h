@@ -35,8 +35,9 @@
 
 #define MO_LANEWISE(name, ...)                                                                     \
     MO_LANES_BODY(name##_lane, double, , __VA_ARGS__)                                              \
-    MO_DEVICE_BATCH(name, mo_values[i] = name##_lane(mo_x + i, mo_scratch + i, mo_stride,          \
-                                                     mo_dimension, mo_data))
+    MO_DEVICE_BATCH(name, 1,                                                                       \
+                    mo_values[i] =                                                                 \
+                        name##_lane(mo_x + i, mo_scratch + i, mo_stride, mo_dimension, mo_data))
 
 #else
 
@@ -59,6 +60,7 @@
     static int32_t name(void *self, const mo_batch *batch)                                         \
     {                                                                                              \
         (void)self;                                                                                \
+        MO_REQUIRE_LAYOUT(batch, 1);                                                               \
         if (batch->simd >= MO_SIMD_AVX512)                                                         \
             name##_avx512(batch);                                                                  \
         else if (batch->simd == MO_SIMD_AVX2)                                                      \
@@ -73,6 +75,7 @@
     static int32_t name(void *self, const mo_batch *batch)                                         \
     {                                                                                              \
         (void)self;                                                                                \
+        MO_REQUIRE_LAYOUT(batch, 1);                                                               \
         name##_baseline(batch);                                                                    \
         return 0;                                                                                  \
     }

@@ -36,6 +36,13 @@ MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
     return __atomic_load_n(batch->cancel, __ATOMIC_RELAXED) != 0;
 }
 
+/* Code that met the other layout would read the wrong numbers without any sign. */
+#define MO_REQUIRE_LAYOUT(batch, lanewise)                                                         \
+    if (((batch)->coordinate_stride != 1) != (lanewise))                                           \
+    return (batch)->fail(batch, 0, "%s",                                                           \
+                         (lanewise) ? "MO_LANEWISE needs the flag MO_PLUGIN_LANEWISE"              \
+                                    : "MO_POINTWISE cannot have the flag MO_PLUGIN_LANEWISE")
+
 /* MO_POINTWISE(evaluate, f) defines mo_plugin.evaluate from a function of one point:
  *     double f(const double *x, size_t dimension, const void *data); */
 #ifndef MO_DEVICE_MODULE
@@ -43,6 +50,7 @@ MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
     static int32_t name(void *self, const mo_batch *batch)                                         \
     {                                                                                              \
         (void)self;                                                                                \
+        MO_REQUIRE_LAYOUT(batch, 0);                                                               \
         for (size_t i = 0; i < batch->count; i++)                                                  \
             batch->values[i] =                                                                     \
                 function(batch->x + i * batch->point_stride, batch->dimension, batch->data);       \
@@ -50,16 +58,17 @@ MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
     }
 #else
 #define MO_POINTWISE(name, function)                                                               \
-    MO_DEVICE_BATCH(name,                                                                          \
+    MO_DEVICE_BATCH(name, 0,                                                                       \
                     mo_values[i] = function(mo_x + i * mo_point_stride, mo_dimension, mo_data))
 
 /* Defines a batch function that runs `statement` for each point i, a device thread to a point.
  * Only scalars cross to the kernel: a structure would cost a copy at every launch. */
 /* clang-format off */
-#define MO_DEVICE_BATCH(name, statement)                                                           \
+#define MO_DEVICE_BATCH(name, lanewise, statement)                                                 \
     static int32_t name(void *self, const mo_batch *batch)                                         \
     {                                                                                              \
         (void)self;                                                                                \
+        MO_REQUIRE_LAYOUT(batch, lanewise);                                                        \
         const double *mo_x = batch->x;                                                             \
         double *mo_values = batch->values, *mo_scratch = batch->scratch;                           \
         const void *mo_data = batch->data;                                                         \

@@ -131,6 +131,7 @@ def outputs_follow_links_keep_modes_and_spare_inputs():
     assert Path("real.csv").stat().st_mode & 0o777 == 0o600
     shutil.copy(AWKWARD, "mine.so")
     refusal("run pso ./mine.so --trace mine.so", "is an input")
+    refusal("run pso bench:sphere --out o --trace ./o/result.json", "--out writes")
 
 
 def shown_on_a_terminal(options, **variables):

@@ -75,6 +75,36 @@ static void a_time_limit_cuts_a_slow_batch(void)
           run.calls < 100);
 }
 
+static void check_every_point_counts(const trial *run)
+{
+    CHECK(run->status == MO_OK && run->result.evaluations == run->calls);
+    CHECK(run->result.value == run->least && run->x[0] == run->least_x[0]);
+}
+
+static void a_batch_that_turns_slow_is_cut_too(void)
+{
+    for (int timed = 0; timed < 2; timed++) {
+        trial run = trial_for(swarm, timed ? "time=0.1 threads=2" : "threads=2");
+        run.settings = "population=2000";
+        run.delay_from = 4001;
+        run.most_delay = 10000;
+        run.interrupt_at = timed ? 0 : 4001;
+        trial_run(&run);
+        check_every_point_counts(&run);
+        CHECK(run.result.stop == (timed ? MO_STOP_TIME : MO_STOP_INTERRUPTED) && run.calls < 6000);
+    }
+}
+
+static void points_that_finish_after_a_cancelled_one_count(void)
+{
+    trial run = trial_for(swarm, "threads=2");
+    run.settings = "population=60";
+    run.give_up_at = 3;
+    trial_run(&run);
+    check_every_point_counts(&run);
+    CHECK(run.result.stop == MO_STOP_INTERRUPTED);
+}
+
 static void *run_in_thread(void *self)
 {
     trial_run(self);
@@ -105,6 +135,8 @@ int main(void)
     TEST(values_left_unfilled_fail_their_points);
     TEST(an_older_program_gets_only_the_fields_it_knows);
     TEST(a_time_limit_cuts_a_slow_batch);
+    TEST(a_batch_that_turns_slow_is_cut_too);
+    TEST(points_that_finish_after_a_cancelled_one_count);
     TEST(solvers_in_different_threads_share_nothing);
     return tap_finish();
 }

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tap import BUILD, OFFLOAD_TAG, SOURCE, Skip, data_file, main, test
+from tap import BUILD, OFFLOAD_TAG, SOURCE, Skip, compile_plugin, data_file, main, refusal, test
 
 EXAMPLE = SOURCE / "examples" / "growth-curve"
 CLEAN = {k: v for k, v in os.environ.items() if not k.startswith(("LD_LIB", "MAKE", "MFLAGS"))}
@@ -47,6 +47,18 @@ def the_library_exports_only_what_its_header_declares():
 
 
 @test
+def a_program_on_the_library_gets_the_commands_bits():
+    flags = [f"-I{PREFIX}/include", f"-L{PREFIX}/lib", f"-Wl,-rpath,{PREFIX}/lib", "-lmetaopt"]
+    compiler = os.environ["METAOPT_CC"].split()
+    output(*compiler, SOURCE / "examples/library/search.c", *flags, "-o", "search")
+    search = "run cso-ma bench:ackley --dim 30 --evals 5e4 --seed 1 --json".split()
+    assert (
+        float(output("./search"))
+        == json.loads(output(PREFIX / "bin/metaopt", *search))["best"]["value"]
+    )
+
+
+@test
 def the_example_is_short_and_computes_its_formula():
     assert len(build_example().read_text().splitlines()) < 80
     best = fit(EXAMPLE / "seedlings.csv", "--evals", "3000", "--seed", "1")["best"]
@@ -77,8 +89,7 @@ def the_example_reaches_the_certified_value_for_rat43():
     assert sum(math.isclose(value, 8786.404908, rel_tol=1e-8) for value in values) >= 9, values
 
 
-@test
-def pkg_config_gives_the_flags_for_its_device_module():
+def build_device_module(source):
     if not OFFLOAD_TAG:
         raise Skip("this build has no offload")
 
@@ -88,12 +99,42 @@ def pkg_config_gives_the_flags_for_its_device_module():
 
     module = f"growth-curve.{variable('offload_tag')[0]}.so"
     compiler = [*variable("offload_cc"), *variable("offload_flags"), "-O2", "-shared", "-fPIC"]
-    output(*compiler, f"-I{PREFIX}/include", build_example(), "-o", module)
-    assert Path(module).is_file()
-    if "\n0 " in output(PREFIX / "bin/metaopt", "list", "devices"):
+    output(*compiler, f"-I{PREFIX}/include", source, "-o", module)
+    return Path(module)
+
+
+def has_device():
+    return "\n0 " in output(PREFIX / "bin/metaopt", "list", "devices")
+
+
+@test
+def pkg_config_gives_the_flags_for_its_device_module():
+    assert build_device_module(build_example()).is_file()
+    if has_device():
         options = (EXAMPLE / "seedlings.csv", "--evals", "2000", "--seed", "1")
         on_device = fit(*options, "--device", "0")
         assert "device_module" in on_device["inputs"] and on_device["best"] == fit(*options)["best"]
+
+
+@test
+def device_code_that_would_give_other_values_is_refused():
+    if not has_device():
+        raise Skip("no device here runs this build's code")
+    text = build_example().read_text()
+    search = [
+        "run",
+        "pso",
+        "./growth-curve.so",
+        "-p",
+        f"data={EXAMPLE}/seedlings.csv",
+        "--device",
+        "0",
+    ]
+    Path("older.c").write_text(text.replace("return sum;", "return 2 * sum;"))
+    build_device_module("older.c")
+    refusal(search, "build both from the same source")
+    compile_plugin(text.replace("shape->data_size = size;", ""), "growth-curve")
+    refusal(search, "must set shape->data_size")
 
 
 main()

@@ -142,7 +142,12 @@ static void lanes_give_the_scalar_bits(uint32_t simd)
     double x[2 * MO_TILE];
     double scratch[EXPRESSIONS * MO_TILE];
     double values[MO_TILE];
-    mo_batch batch = {.count = MO_TILE, .x = x, .scratch = scratch, .values = values, .simd = simd};
+    mo_batch batch = {.count = MO_TILE,
+                      .x = x,
+                      .coordinate_stride = MO_TILE,
+                      .scratch = scratch,
+                      .values = values,
+                      .simd = simd};
     for (int round = 0; round < 4000; round++) {
         for (int k = 0; k < 2 * MO_TILE; k++)
             x[k] = round % 2 ? special[mo_random_below(&generator, SPECIALS)]

@@ -63,6 +63,18 @@ def a_faulty_structure_is_refused(case):
 
 
 @test
+def a_flag_that_does_not_match_the_macro_is_an_error():
+    lanewise = SMALLEST.replace("plugin.h", "lanes.h").replace("VALUE", "0")
+    lanewise = lanewise.replace(
+        "MO_POINTWISE(evaluate, f)", "MO_LANEWISE(evaluate, { return MO_X(0); })"
+    )
+    unflagged = compile_plugin(lanewise.replace("ENTRY", f"MO_PLUGIN({FIELDS})"), "unflagged")
+    flagged = small_plugin(f"MO_PLUGIN({FIELDS}, .flags = MO_PLUGIN_LANEWISE)")
+    for plugin in (unflagged, flagged):
+        refusal(f"eval {plugin}", "the flag MO_PLUGIN_LANEWISE", status=1, stdin="1\n")
+
+
+@test
 def a_plugin_built_with_longer_structures_still_works():
     entry = f"""
         static const struct {{ mo_parameter row; char later[24]; }} rows[] = {{

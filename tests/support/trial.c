@@ -79,7 +79,13 @@ static int32_t evaluate(void *state, const mo_batch *batch)
         double x[TRIAL_MOST_DIMENSION];
         for (size_t j = 0; j < self->dimension; j++)
             x[j] = batch->x[i * batch->point_stride + j * batch->coordinate_stride];
-        if (self->most_delay)
+        if (number == self->give_up_at) {
+            usleep(50000);
+            mo_solver_interrupt(self->solver);
+            status = batch->fail(batch, i, "cancelled");
+            break;
+        }
+        if (self->most_delay && number >= self->delay_from)
             usleep((useconds_t)(mo_key_mix(0, number) % self->most_delay));
         if (number == self->interrupt_at)
             mo_solver_interrupt(self->solver);

@@ -33,7 +33,10 @@ struct trial {
     uint64_t fail_from;    /* the first evaluation that reports an error, or 0 */
     bool fail_silently;    /* by its return value alone */
     uint64_t interrupt_at; /* the evaluation that interrupts the solver, or 0 */
-    unsigned most_delay;   /* microseconds, uneven from point to point */
+    uint64_t
+        give_up_at; /* the evaluation that lingers while others finish, and is then cancelled */
+    uint64_t delay_from; /* the first evaluation that is delayed */
+    unsigned most_delay; /* microseconds, uneven from point to point */
 
     /* The objective's record. */
     pthread_mutex_t lock;
