@@ -10,15 +10,14 @@ pkginclude_HEADERS = include/metaopt/abi.h include/metaopt/lanes.h include/metao
 detaildir = $(pkgincludedir)/detail
 detail_HEADERS = include/metaopt/detail/exact.h include/metaopt/detail/functions.h \
 	include/metaopt/detail/vector.h include/metaopt/detail/vectors.h
-pkgconfig_DATA = metaopt.pc
 
 # The fragments add to these. Kernels are compiled once for each instruction set and the device.
 library_sources =
 kernel_sources =
 target_sources =
 noinst_LTLIBRARIES =
-EXTRA_DIST = LICENSE README.md autogen.sh dev docs scripts
-CLEANFILES =
+EXTRA_DIST = LICENSE README.md autogen.sh dev docs scripts metaopt.pc.in
+CLEANFILES = metaopt.pc
 
 include core/local.am
 include plugins/local.am
@@ -52,3 +51,18 @@ lib_libavx512_la_SOURCES = $(kernel_sources)
 lib_libavx512_la_CFLAGS = $(AM_CFLAGS) -fopenmp-simd -DMO_VARIANT_AVX512 -mavx512f -mavx512dq
 lib_libmetaopt_la_LIBADD += lib/libavx2.la lib/libavx512.la
 endif
+
+# Paths in metaopt.pc start from the file itself, so that an install can be moved.
+pkgconfig_DATA = metaopt.pc
+fill_pc = sed -e 's|%VERSION%|$(PACKAGE_VERSION)|; s|%TAG%|$(OFFLOAD_TAG)|; s|%CC%|$(CC)|' \
+	-e 's|%FLAGS%|$(OPENMP_CFLAGS) $(OFFLOAD_CFLAGS)|' $(srcdir)/metaopt.pc.in
+metaopt.pc: metaopt.pc.in Makefile
+	$(AM_V_GEN)from_here() { echo "\$${pcfiledir}/$$(realpath -ms --relative-to='$(pkgconfigdir)' "$$1")"; }; \
+	$(fill_pc) -e "s|%LIB%|$$(from_here '$(libdir)')|; s|%INCLUDE%|$$(from_here '$(includedir)')|" \
+	  -e "s|%COMMAND%|$$(from_here '$(bindir)')/metaopt|" >$@
+
+# The same for the build tree, where the library looks for it.
+noinst_DATA = lib/.libs/pkgconfig/metaopt.pc
+lib/.libs/pkgconfig/metaopt.pc: metaopt.pc.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) lib/.libs/pkgconfig && $(fill_pc) -e 's|%LIB%|$${pcfiledir}/..|' \
+	  -e 's|%INCLUDE%|$(abs_srcdir)/include|; s|%COMMAND%|$(abs_builddir)/metaopt|' >$@

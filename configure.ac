@@ -45,7 +45,7 @@ MO_OFFLOAD_FLAGS
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 
-AC_CONFIG_FILES([Makefile metaopt.pc])
+AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AS_IF([test "$host_cpu" = x86_64],

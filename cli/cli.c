@@ -84,11 +84,16 @@ mo_status cli_open_problem(const char *name, const cli_arguments *arguments, mo_
     if (cli_has(arguments, "threads") && mo_number_parse(cli_value(arguments, "threads"), &threads))
         environment.threads = threads >= 1 && threads <= MO_THREADS_MOST ? (uint32_t)threads : 1;
 
+    mo_status status = cli_open_problem_in(&environment, name, arguments, problem, error);
+    terminal_clear_status();
+    return status;
+}
+
+mo_status cli_open_problem_in(const mo_environment *environment, const char *name,
+                              const cli_arguments *arguments, mo_problem **problem, mo_error *error)
+{
     mo_status status = mo_problem_load(name, problem, error);
     if (status == MO_OK)
         status = cli_apply_pairs(arguments, "param", "dim", "dim", set_parameter, *problem, error);
-    if (status == MO_OK)
-        status = mo_problem_open(*problem, &environment, error);
-    terminal_clear_status();
-    return status;
+    return status == MO_OK ? mo_problem_open(*problem, environment, error) : status;
 }

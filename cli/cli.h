@@ -6,7 +6,7 @@
 
 enum { EXIT_FINISHED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SIGNAL_BASE = 128 };
 
-extern const cli_command run_command, eval_command, list_command, describe_command;
+extern const cli_command run_command, eval_command, list_command, describe_command, plugin_command;
 
 /* Prints the error's line if there is one, and returns the exit status for `status`. */
 int cli_conclude(mo_status status, const mo_error *error);
@@ -22,6 +22,11 @@ int cli_flush(int exit_status);
  * *problem even after a failure. */
 mo_status cli_open_problem(const char *name, const cli_arguments *arguments, mo_problem **problem,
                            mo_error *error);
+
+/* The same, with the caller's own environment. */
+mo_status cli_open_problem_in(const mo_environment *environment, const char *name,
+                              const cli_arguments *arguments, mo_problem **problem,
+                              mo_error *error);
 
 /* Calls `set` for each K=V of the option `pairs`, and with `key` for the option `shorthand`. */
 typedef mo_status cli_setter(void *target, const char *key, const char *value, mo_error *error);

@@ -18,6 +18,7 @@ struct mo_problem {
     char *path, *device_path;
     mo_settings *settings;
     mo_loan *loans;
+    mo_function function; /* for a problem that is one */
 
     mo_host host;
     mo_environment environment;

@@ -78,6 +78,20 @@ MO_API mo_status mo_problem_load(const char *name, mo_problem **problem, mo_erro
 /* A problem from a plugin structure in the program itself. `variant` may be NULL. */
 MO_API mo_status mo_problem_create(const mo_plugin *plugin, const char *variant,
                                    mo_problem **problem, mo_error *error);
+/* A problem that is a function in the program. Zero it, then set `size` and what you need. */
+typedef struct mo_function {
+    uint32_t size;
+    uint32_t thread_safe; /* whether `call` may run in several threads at once */
+    /* NaN or infinity marks the point as failed. May be NULL if you only ask and tell. */
+    double (*call)(const double *x, size_t dimension, void *context);
+    void *context;
+    size_t dimension;
+    const double *lower, *upper; /* they are copied */
+} mo_function;
+
+/* The problem is already open. */
+MO_API mo_status mo_problem_from_function(const mo_function *function, mo_problem **problem,
+                                          mo_error *error);
 /* Calls `visit` with each name that mo_problem_load would find, in order. */
 MO_API mo_status mo_problem_list(void (*visit)(void *context, const char *name), void *context,
                                  mo_error *error);
@@ -111,6 +125,20 @@ MO_API mo_status mo_problem_evaluate(mo_problem *problem, const double *x, size_
                                      double *values, mo_error *error);
 /* Has the plugin give its account of the point x, if it has one. */
 MO_API void mo_problem_report(const mo_problem *problem, const double *x, const mo_report *report);
+
+/* Checks of an open problem's plugin, numbered from 0. A faulty plugin may crash or hang in them,
+ * which is why `metaopt plugin check` runs each in a process of its own. */
+typedef struct mo_check {
+    const char *name;
+    const char *promise;
+    uint32_t is_basic; /* whether the later checks mean nothing once it fails */
+} mo_check;
+
+MO_API const mo_check *mo_check_at(size_t index); /* NULL past the last */
+/* MO_ERROR_OBJECTIVE if the plugin breaks the promise. If the check does not apply, *skipped says
+ * why, and is otherwise NULL. The environment's `progress` is called before each evaluation. */
+MO_API mo_status mo_problem_check(mo_problem *problem, size_t index, const char **skipped,
+                                  mo_error *error);
 
 /* ---- Solvers ---- */
 
@@ -184,6 +212,11 @@ MO_API mo_stop mo_solver_stop_reason(const mo_solver *solver);
 MO_API void mo_solver_interrupt(mo_solver *solver);
 /* The result so far and, unless x is NULL, the best point. After the start, safe in any thread. */
 MO_API void mo_solver_result(mo_solver *solver, mo_result *result, double *x);
+
+/* A whole search in one call, of at most `evals` evaluations (0: the default budget). Fills
+ * `result`, whose size the caller sets, and x as mo_solver_result does; either may be NULL. */
+MO_API mo_status mo_minimise(const mo_function *function, const char *algorithm, uint64_t evals,
+                             uint64_t seed, mo_result *result, double *x, mo_error *error);
 
 #ifdef __cplusplus
 }

@@ -85,4 +85,20 @@ MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
 /* clang-format on */
 #endif
 
+/* A whole thread-safe plugin, from a function as MO_POINTWISE takes and two arrays of bounds. */
+#define MO_SIMPLE_PLUGIN(plugin_name, function, lower_bounds, upper_bounds)                        \
+    MO_POINTWISE(mo_simple_evaluate, function)                                                     \
+    static int32_t mo_simple_open(const mo_host *host, mo_shape *shape, void **self)               \
+    {                                                                                              \
+        (void)self;                                                                                \
+        shape->dimension = sizeof(lower_bounds) / sizeof(double);                                  \
+        shape->lower = (lower_bounds);                                                             \
+        shape->upper = (upper_bounds);                                                             \
+        return sizeof(upper_bounds) == shape->dimension * sizeof(double)                           \
+                   ? 0                                                                             \
+                   : host->fail(host, "there must be as many upper bounds as lower ones");         \
+    }                                                                                              \
+    MO_PLUGIN(.flags = MO_PLUGIN_THREAD_SAFE, .name = plugin_name, .open = mo_simple_open,         \
+              .evaluate = mo_simple_evaluate)
+
 #endif

@@ -85,7 +85,7 @@ def a_full_standard_output_is_an_error():
     assert done.returncode == 1 and b"standard output" in done.stderr
 
 
-@each(["", "run", "eval", "list", "describe"])
+@each(["", "run", "eval", "list", "describe", "plugin"])
 def has_help(command):
     assert f"usage: metaopt {command}" in metaopt(f"{command} --help").stdout
 

@@ -3,11 +3,25 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
-from tap import BUILD, OFFLOAD_TAG, SOURCE, Skip, compile_plugin, data_file, main, refusal, test
+from tap import (
+    BUILD,
+    OFFLOAD_TAG,
+    SOURCE,
+    Skip,
+    compile_plugin,
+    data_file,
+    each,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+)
 
 EXAMPLE = SOURCE / "examples" / "growth-curve"
 CLEAN = {k: v for k, v in os.environ.items() if not k.startswith(("LD_LIB", "MAKE", "MFLAGS"))}
@@ -46,16 +60,52 @@ def the_library_exports_only_what_its_header_declares():
     assert symbols and [symbol for symbol in symbols if f"{symbol}(" not in header] == []
 
 
+def pkg_config(*options):
+    return output(
+        "pkg-config", *options, "metaopt", PKG_CONFIG_PATH=f"{PREFIX}/lib/pkgconfig"
+    ).split()
+
+
+def run_program(name, *language):
+    source = SOURCE / f"examples/library/{name}.c"
+    compiler = os.environ["METAOPT_CC"].split()
+    output(
+        *compiler,
+        "-Wall",
+        "-Werror",
+        *language,
+        source,
+        *pkg_config("--cflags", "--libs"),
+        "-o",
+        name,
+    )
+    return output(f"./{name}")
+
+
 @test
 def a_program_on_the_library_gets_the_commands_bits():
-    flags = [f"-I{PREFIX}/include", f"-L{PREFIX}/lib", f"-Wl,-rpath,{PREFIX}/lib", "-lmetaopt"]
-    compiler = os.environ["METAOPT_CC"].split()
-    output(*compiler, SOURCE / "examples/library/search.c", *flags, "-o", "search")
-    search = "run cso-ma bench:ackley --dim 30 --evals 5e4 --seed 1 --json".split()
-    assert (
-        float(output("./search"))
-        == json.loads(output(PREFIX / "bin/metaopt", *search))["best"]["value"]
-    )
+    search = ["run", "cso-ma", "bench:ackley", "--dim=30", "--evals=5e4", "--seed=1", "--json"]
+    expected = json.loads(output(PREFIX / "bin/metaopt", *search))["best"]["value"]
+    assert float(run_program("search")) == expected
+
+
+@each(["c", "c++"])
+def a_callback_is_minimised_in_one_call(language):
+    if language == "c++" and not shutil.which("g++"):
+        raise Skip("there is no C++ compiler")
+    assert run_program("minimise", "-x", language) == "1.5000 -2.0000\n"
+
+
+@each(["gcc", "clang-19"])
+def a_new_plugin_builds_passes_its_test_and_runs(compiler):
+    if not shutil.which(compiler):
+        raise Skip(f"there is no {compiler}")
+    output(PREFIX / "bin/metaopt", "plugin", "new", "my-model")
+    assert "not ok" not in output("make", "-C", "my-model", "check", f"CC={compiler}")
+    assert Path(f"my-model/my-model.{OFFLOAD_TAG}.so").exists() == bool(OFFLOAD_TAG)
+    run = result("pso my-model/my-model.so -p centre=-2 --seed 1")
+    assert math.dist(run["best"]["x"], (-2, -2)) < 1e-6
+    refusal("plugin new my-model", "exists already")
 
 
 @test
@@ -93,12 +143,14 @@ def build_device_module(source):
     if not OFFLOAD_TAG:
         raise Skip("this build has no offload")
 
-    def variable(name):
-        folder = f"{PREFIX}/lib/pkgconfig"
-        return output("pkg-config", f"--variable={name}", "metaopt", PKG_CONFIG_PATH=folder).split()
-
-    module = f"growth-curve.{variable('offload_tag')[0]}.so"
-    compiler = [*variable("offload_cc"), *variable("offload_flags"), "-O2", "-shared", "-fPIC"]
+    module = f"growth-curve.{pkg_config('--variable=offload_tag')[0]}.so"
+    compiler = [
+        *pkg_config("--variable=offload_cc"),
+        *pkg_config("--variable=offload_flags"),
+        "-O2",
+        "-shared",
+        "-fPIC",
+    ]
     output(*compiler, f"-I{PREFIX}/include", source, "-o", module)
     return Path(module)
 
@@ -133,6 +185,9 @@ def device_code_that_would_give_other_values_is_refused():
     Path("older.c").write_text(text.replace("return sum;", "return 2 * sum;"))
     build_device_module("older.c")
     refusal(search, "build both from the same source")
+    Path("older.c").write_text(text.replace("return sum;", "return (1 + 1e-12) * sum;"))
+    build_device_module("older.c")
+    assert "not ok 8 - device" in metaopt(["plugin", "check", *search[2:5]], status=1).stdout
     compile_plugin(text.replace("shape->data_size = size;", ""), "growth-curve")
     refusal(search, "must set shape->data_size")
 

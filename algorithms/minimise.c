@@ -1,0 +1,26 @@
+#include <stdio.h>
+
+#include <metaopt/metaopt.h>
+
+mo_status mo_minimise(const mo_function *function, const char *algorithm, uint64_t evals,
+                      uint64_t seed, mo_result *result, double *x, mo_error *error)
+{
+    mo_problem *problem = NULL;
+    mo_solver *solver = NULL;
+    char budget[24];
+    snprintf(budget, sizeof budget, "%llu", (unsigned long long)evals);
+
+    mo_status status = mo_problem_from_function(function, &problem, error);
+    if (status == MO_OK)
+        status = mo_solver_create(problem, algorithm, seed, &solver, error);
+    if (status == MO_OK && evals > 0)
+        status = mo_solver_set_option(solver, "evals", budget, error);
+    if (status == MO_OK) {
+        mo_result unwanted = {.size = sizeof unwanted};
+        status = mo_solver_run(solver, error);
+        mo_solver_result(solver, result ? result : &unwanted, x);
+    }
+    mo_solver_destroy(solver);
+    mo_problem_destroy(problem);
+    return status;
+}

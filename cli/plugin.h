@@ -1,0 +1,10 @@
+/* The two halves of `metaopt plugin`. Each returns the exit status. */
+#ifndef MO_CLI_PLUGIN_H
+#define MO_CLI_PLUGIN_H
+
+#include "cli/cli.h"
+
+int plugin_new(const char *name);
+int plugin_check(const char *path, const cli_arguments *arguments);
+
+#endif
