@@ -22,8 +22,8 @@ MO_INLINE bool mo_keep_score(const mo_kept_scores *scores, size_t i, mo_span spa
     mo_score old = scores->kept[side][i];
     mo_score fresh = scores->fresh[i];
     /* Nothing should be drawn back to a failed point. */
-    bool replace =
-        (span.now.turn & MO_KEEP_FRESH) || mo_score_is_failed(old) || mo_score_beats(fresh, old);
+    bool replace = (span.now.turn & MO_KEEP_FRESH) || mo_score_is_failed(old) ||
+                   mo_score_beats(fresh, old, span.now.slack);
     if (span.begin == 0)
         scores->kept[1 - side][i] = replace ? fresh : old;
     return replace;

@@ -4,7 +4,13 @@
 
 #include "cli/arguments.h"
 
-enum { EXIT_FINISHED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SIGNAL_BASE = 128 };
+enum {
+    EXIT_FINISHED = 0,
+    EXIT_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_INFEASIBLE = 3,
+    EXIT_SIGNAL_BASE = 128
+};
 
 extern const cli_command run_command, eval_command, list_command, describe_command, plugin_command;
 

@@ -26,13 +26,13 @@ static mo_status evaluate_each(mo_problem *problem, mo_points *points, double *x
             fprintf(stderr,
                     "metaopt: note: %s: the points start at line %zu, after a title or header\n",
                     points->lines.name, points->lines.number);
-        double value = 0;
-        status = mo_problem_evaluate(problem, x, 1, &value, error);
+        double *value = x + points->dimension;
+        status = mo_problem_evaluate(problem, x, 1, value, error);
         if (status != MO_OK) {
             mo_error_prepend(error, "%s, line %zu: ", points->lines.name, points->lines.number);
             return status;
         }
-        puts(mo_number_exact(value).text);
+        puts(mo_number_exact(*value).text);
         if (conversation)
             fflush(stdout);
     }
@@ -49,7 +49,9 @@ static mo_status evaluate_file(mo_problem *problem, const char *path, mo_error *
     mo_points points = {.lines = {.file = file, .name = piped ? "standard input" : path},
                         .dimension = mo_problem_shape(problem)->dimension,
                         .names = mo_problem_shape(problem)->names};
-    double *x = calloc(points.dimension, sizeof *x);
+    const mo_shape *shape = mo_problem_shape(problem);
+    /* The point, then its value and its constraints. */
+    double *x = calloc(shape->dimension + 1 + shape->inequalities + shape->equalities, sizeof *x);
     mo_status status = x ? evaluate_each(problem, &points, x, error) : MO_OUT_OF_MEMORY(error);
     free(x);
     mo_lines_release(&points.lines);

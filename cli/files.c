@@ -17,11 +17,12 @@ static bool is_same_file(const char *a, const char *b, mode_t kind)
            first.st_ino == second.st_ino;
 }
 
-static mo_status open_output(mo_output *output, const char *path, const mo_problem *problem,
+static mo_status open_output(mo_output *output, const char *path, const run_outcome *outcome,
                              mo_error *error)
 {
-    const mo_settings *settings = mo_problem_settings(problem);
-    bool is_input = is_same_file(path, mo_problem_path(problem), S_IFREG);
+    const mo_settings *settings = mo_problem_settings(outcome->problem);
+    bool is_input = is_same_file(path, mo_problem_path(outcome->problem), S_IFREG) ||
+                    is_same_file(path, outcome->start, S_IFREG);
     for (size_t i = 0; i < mo_settings_count(settings); i++) {
         const mo_parameter *parameter = mo_settings_parameter(settings, i);
         is_input |= parameter->type == MO_TYPE_FILE &&
@@ -35,14 +36,14 @@ static mo_status open_output(mo_output *output, const char *path, const mo_probl
 
 /* The file is only tried now, so that a killed run leaves nothing in the folder. */
 static mo_status reserve(char **path, const char *folder, const char *name,
-                         const mo_problem *problem, mo_error *error)
+                         const run_outcome *outcome, mo_error *error)
 {
     if (asprintf(path, "%s/%s", folder, name) < 0) {
         *path = NULL;
         return MO_OUT_OF_MEMORY(error);
     }
     mo_output trial = {0};
-    mo_status status = open_output(&trial, *path, problem, error);
+    mo_status status = open_output(&trial, *path, outcome, error);
     mo_output_discard(&trial);
     return status;
 }
@@ -64,13 +65,15 @@ static bool is_reserved(const char *path, const char *reserved)
 }
 
 mo_status files_open(run_files *files, const char *trace, const char *folder,
-                     const mo_problem *problem, mo_error *error)
+                     const run_outcome *outcome, mo_error *error)
 {
+    const mo_shape *shape = mo_problem_shape(outcome->problem);
+    files->constrained = shape->inequalities + shape->equalities > 0;
     mo_status status = folder ? mo_folder_make(folder, error) : MO_OK;
     if (status == MO_OK && folder)
-        status = reserve(&files->result_path, folder, "result.json", problem, error);
+        status = reserve(&files->result_path, folder, "result.json", outcome, error);
     if (status == MO_OK && folder)
-        status = reserve(&files->picture_path, folder, "convergence.svg", problem, error);
+        status = reserve(&files->picture_path, folder, "convergence.svg", outcome, error);
     if (status != MO_OK) {
         mo_error_prepend(error, "--out: ");
         return status;
@@ -80,9 +83,10 @@ mo_status files_open(run_files *files, const char *trace, const char *folder,
     if (is_reserved(trace, files->result_path) || is_reserved(trace, files->picture_path))
         return MO_FAIL(error, MO_ERROR_INPUT, "--trace: --out writes '%s'; choose another name",
                        trace);
-    status = open_output(&files->trace, trace, problem, error);
+    status = open_output(&files->trace, trace, outcome, error);
     if (status == MO_OK)
-        fputs("evaluations,best,generation\n", files->trace.file);
+        fprintf(files->trace.file, "evaluations,best,generation%s\n",
+                files->constrained ? ",violation" : "");
     else
         mo_error_prepend(error, "--trace: ");
     return status;
@@ -111,9 +115,12 @@ static void thin_curve(run_files *files)
 void files_note_improvement(run_files *files, const mo_result *result)
 {
     if (files->trace.file)
-        fprintf(files->trace.file, "%llu,%s,%llu\n", (unsigned long long)result->best_evaluation,
-                mo_number_exact(result->value).text, (unsigned long long)result->generations);
-    if (!files->picture_path)
+        fprintf(files->trace.file, "%llu,%s,%llu%s%s\n",
+                (unsigned long long)result->best_evaluation, mo_number_exact(result->value).text,
+                (unsigned long long)result->generations, files->constrained ? "," : "",
+                files->constrained ? mo_number_exact(result->violation).text : "");
+    /* An infeasible point's value may be better than any that can be had. */
+    if (!files->picture_path || result->violation > 0)
         return;
     if (files->curve_count == CURVE_POINTS)
         thin_curve(files);
@@ -141,19 +148,21 @@ static mo_status write_picture(const run_files *files, const run_outcome *outcom
     snprintf(title, sizeof title, "%s on %.56s", mo_solver_algorithm(outcome->solver)->name,
              slash ? slash + 1 : outcome->problem_name);
     snprintf(subtitle, sizeof subtitle, "best %s at evaluation %s; dimension %zu, seed %llu",
-             result->best_evaluation ? mo_number_rounded(result->value, 10).text : "none",
+             result->violation == 0 ? mo_number_rounded(result->value, 10).text : "none feasible",
              terminal_count(result->best_evaluation).text,
              mo_problem_shape(outcome->problem)->dimension, (unsigned long long)outcome->seed);
     mo_output output;
     if (mo_output_open(&output, files->picture_path, error) != MO_OK)
         return MO_ERROR_SYSTEM;
-    mo_plot_steps(output.file, &(mo_plot){.title = title,
-                                          .subtitle = subtitle,
-                                          .x_label = "evaluations",
-                                          .y_label = "best value so far",
-                                          .points = files->curve,
-                                          .count = files->curve_count,
-                                          .x_end = (double)result->evaluations});
+    mo_plot_steps(output.file,
+                  &(mo_plot){.title = title,
+                             .subtitle = subtitle,
+                             .x_label = "evaluations",
+                             .y_label = files->constrained ? "best feasible value so far"
+                                                           : "best value so far",
+                             .points = files->curve,
+                             .count = files->curve_count,
+                             .x_end = (double)result->evaluations});
     return mo_output_commit(&output, error);
 }
 

@@ -9,8 +9,9 @@ typedef struct run_outcome {
     const mo_problem *problem;
     const mo_solver *solver;
     uint64_t seed;
-    json_t *inputs; /* NULL unless the JSON result is wanted */
-    json_t *report; /* the problem's account of the best point */
+    const char *start; /* the file of start points, or NULL */
+    json_t *inputs;    /* NULL unless the JSON result is wanted */
+    json_t *report;    /* the problem's account of the best point */
 
     mo_result result;
     const double *x;
@@ -18,8 +19,10 @@ typedef struct run_outcome {
     mo_error failure; /* empty if there was none */
 } run_outcome;
 
-/* The hashes of the plugin and of the files that its parameters name. */
-json_t *outcome_inputs(const mo_problem *problem);
+/* The hashes of the plugin, of the files that its parameters name and of the start points. */
+json_t *outcome_inputs(const mo_problem *problem, const char *start);
+/* The best point's category for variable j, which the caller frees; NULL if it has none. */
+char *outcome_category(const run_outcome *outcome, size_t j);
 json_t *outcome_report(const run_outcome *outcome);
 json_t *outcome_json(const run_outcome *outcome);
 void outcome_print_summary(const run_outcome *outcome);

@@ -1,5 +1,6 @@
 #include <sha2.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -17,7 +18,7 @@ static json_t *file_entry(const char *path)
     return json_pack("{so so}", "path", cli_json_text(path), "sha256", cli_json_text(hash));
 }
 
-json_t *outcome_inputs(const mo_problem *problem)
+json_t *outcome_inputs(const mo_problem *problem, const char *start)
 {
     const mo_settings *settings = mo_problem_settings(problem);
     json_t *files = json_object();
@@ -27,7 +28,8 @@ json_t *outcome_inputs(const mo_problem *problem)
         if (parameter->type == MO_TYPE_FILE && path)
             json_object_set_new(files, parameter->name, file_entry(path));
     }
-    return json_pack("{so so}", "plugin", file_entry(mo_problem_path(problem)), "files", files);
+    return json_pack("{so so so*}", "plugin", file_entry(mo_problem_path(problem)), "files", files,
+                     "start", start ? file_entry(start) : NULL);
 }
 
 static void report_number(const mo_report *report, const char *key, double value)
@@ -69,22 +71,56 @@ static json_t *count_json(uint64_t count)
     return json_integer((json_int_t)count);
 }
 
+char *outcome_category(const run_outcome *outcome, size_t j)
+{
+    const mo_shape *shape = mo_problem_shape(outcome->problem);
+    const char *label = shape->categories ? shape->categories[j] : NULL;
+    if (!label || outcome->result.best_evaluation == 0)
+        return NULL;
+    for (size_t passed = 0; passed < (size_t)outcome->x[j]; passed++)
+        label += strcspn(label, "|") + 1;
+    return strndup(label, strcspn(label, "|"));
+}
+
+/* NULL where the variables have no names. */
+static json_t *variables_json(const run_outcome *outcome)
+{
+    const mo_shape *shape = mo_problem_shape(outcome->problem);
+    json_t *variables = shape->names ? json_object() : NULL;
+    for (size_t j = 0; variables && j < shape->dimension; j++) {
+        char *category = outcome_category(outcome, j);
+        json_object_set_new(variables, shape->names[j],
+                            category ? cli_json_text(category) : cli_json_number(outcome->x[j]));
+        free(category);
+    }
+    return variables;
+}
+
+static json_t *options_json(const run_outcome *outcome)
+{
+    const mo_settings *options = mo_solver_options(outcome->solver);
+    return json_pack("{sb sf}", "maximise", mo_settings_number(options, "maximise") != 0,
+                     "tolerance", mo_settings_number(options, "tolerance"));
+}
+
 static json_t *best_json(const run_outcome *outcome)
 {
     const mo_result *result = &outcome->result;
     json_t *x = json_array();
     for (size_t j = 0; j < mo_problem_shape(outcome->problem)->dimension; j++)
         json_array_append_new(x, cli_json_number(outcome->x[j]));
-    return json_pack("{so so so so}", "value", cli_json_number(result->value), "x", x, "violation",
-                     cli_json_number(result->violation), "evaluation",
-                     result->best_evaluation ? count_json(result->best_evaluation) : json_null());
+    return json_pack("{so so so so so*}", "value", cli_json_number(result->value), "x", x,
+                     "violation", cli_json_number(result->violation), "evaluation",
+                     result->best_evaluation ? count_json(result->best_evaluation) : json_null(),
+                     "variables", variables_json(outcome));
 }
 
 static json_t *baseline_json(const mo_result *first)
 {
     if (first->best_evaluation == 0)
         return json_null();
-    return json_pack("{so so}", "value", cli_json_number(first->value), "evaluations",
+    return json_pack("{so so so}", "value", cli_json_number(first->value), "violation",
+                     cli_json_number(first->violation), "evaluations",
                      count_json(first->evaluations));
 }
 
@@ -120,7 +156,7 @@ json_t *outcome_json(const run_outcome *outcome)
         {"parameters", settings_json(mo_problem_settings(outcome->problem), NULL)},
         {"seed", count_json(outcome->seed)},
         {"limits", settings_json(mo_solver_options(outcome->solver), limits)},
-        {"options", json_object()},
+        {"options", options_json(outcome)},
         {"inputs", inputs_json(outcome)},
         {"best", best_json(outcome)},
         {"baseline", baseline_json(&outcome->first)},

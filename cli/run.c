@@ -1,6 +1,8 @@
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
@@ -10,6 +12,7 @@
 #include "cli/terminal.h"
 #include "cli/watch.h"
 #include "core/base/error.h"
+#include "core/base/points.h"
 
 typedef struct run {
     const cli_arguments *arguments;
@@ -54,6 +57,9 @@ static mo_status set_options(run *self, mo_error *error)
     for (size_t i = 0; i < mo_settings_count(options); i++) {
         const char *name = mo_settings_parameter(options, i)->name;
         const char *value = cli_value(self->arguments, name);
+        if (strcmp(name, "maximise") == 0 &&
+            (cli_has(self->arguments, name) || cli_has(self->arguments, "maximize")))
+            value = "yes";
         mo_status status = value ? mo_solver_set_option(self->solver, name, value, error) : MO_OK;
         if (status != MO_OK) {
             mo_error_prepend(error, "--");
@@ -61,6 +67,30 @@ static mo_status set_options(run *self, mo_error *error)
         }
     }
     return MO_OK;
+}
+
+static mo_status add_starts(run *self, const char *path, mo_error *error)
+{
+    const mo_shape *shape = mo_problem_shape(self->problem);
+    mo_points points = {.lines = {.file = fopen(path, "re"), .name = path},
+                        .dimension = shape->dimension,
+                        .names = shape->names};
+    if (!points.lines.file)
+        return MO_FAIL(error, MO_ERROR_INPUT, "--start: cannot read '%s': %s", path,
+                       strerror(errno));
+    mo_status status = mo_points_next(&points, self->x, error);
+    while (status == MO_OK && points.lines.text) {
+        status = mo_solver_add_start(self->solver, self->x, error);
+        if (status == MO_OK)
+            status = mo_points_next(&points, self->x, error);
+        else
+            mo_error_prepend(error, "%s, line %zu: ", path, points.lines.number);
+    }
+    if (status == MO_OK && points.count == 0)
+        status = MO_FAIL(error, MO_ERROR_INPUT, "--start: %s holds no point", path);
+    mo_lines_release(&points.lines);
+    fclose(points.lines.file);
+    return status;
 }
 
 static mo_status prepare(run *self, mo_error *error)
@@ -84,10 +114,14 @@ static mo_status prepare(run *self, mo_error *error)
 
     outcome->problem = self->problem;
     outcome->solver = self->solver;
+    outcome->start = cli_value(arguments, "start");
     outcome->x = self->x = calloc(mo_problem_shape(self->problem)->dimension, sizeof *self->x);
     if (cli_has(arguments, "json") || cli_has(arguments, "out"))
-        outcome->inputs = outcome_inputs(self->problem);
-    return self->x ? mo_solver_start(self->solver, error) : MO_OUT_OF_MEMORY(error);
+        outcome->inputs = outcome_inputs(self->problem, outcome->start);
+    if (!self->x)
+        return MO_OUT_OF_MEMORY(error);
+    status = outcome->start ? add_starts(self, outcome->start, error) : MO_OK;
+    return status == MO_OK ? mo_solver_start(self->solver, error) : status;
 }
 
 static void note_improvement(run *self, const mo_result *result)
@@ -135,7 +169,12 @@ static int report(run *self, mo_status status, const mo_error *error)
     failed |= cli_conclude(written, &write_error) != EXIT_FINISHED;
     if (outcome->result.stop == MO_STOP_INTERRUPTED)
         return EXIT_SIGNAL_BASE + watch_signal();
-    return failed ? EXIT_FAILED : EXIT_FINISHED;
+    if (failed || outcome->result.violation == 0)
+        return failed ? EXIT_FAILED : EXIT_FINISHED;
+    fflush(stdout);
+    fputs("metaopt: no feasible point was found; the result is the one that violates least\n",
+          stderr);
+    return EXIT_INFEASIBLE;
 }
 
 static void abandon(void *context)
@@ -150,7 +189,7 @@ static int search(run *self)
     const cli_arguments *arguments = self->arguments;
     mo_error error;
     mo_status status = files_open(&self->files, cli_value(arguments, "trace"),
-                                  cli_value(arguments, "out"), self->problem, &error);
+                                  cli_value(arguments, "out"), &self->outcome, &error);
     bool show_progress = !cli_has(arguments, "quiet") && isatty(STDERR_FILENO);
     if (status == MO_OK)
         status = watch_start(self->solver, show_progress, abandon, self, &error);
@@ -185,9 +224,13 @@ static const cli_option options[] = {
     {"pop", 0, "N", "short for -a population=N"},
     {"evals", 0, "N", "the most evaluations (without a stop rule: 10,000 a variable)"},
     {"time", 0, "SECONDS", "stop after this long"},
-    {"target", 0, "VALUE", "stop at a value this low"},
+    {"target", 0, "VALUE", "stop at a feasible point this good"},
     {"stall", 0, "N", "stop after N evaluations without a new best"},
     {"horizon", 0, "N", "the evaluations over which schedules run (default: --evals)"},
+    {"maximise", 0, NULL, "seek the largest value"},
+    {"maximize", 0, NULL, "the same"},
+    {"tolerance", 0, "T", "within which an equality constraint holds (default: 1e-4)"},
+    {"start", 0, "FILE", "points, one a line, to put in the first population"},
     {"seed", 0, "N", "0 to 2^53 - 1; the same seed gives the same bits (default: drawn)"},
     {"threads", 0, "N", "default: as many as measure faster"},
     {"device", 0, "WHICH", "auto, cpu, gpu or a number from 'metaopt list devices'"},
@@ -208,7 +251,8 @@ const cli_command run_command = {
     .options = options,
     .notes = "PROBLEM is NAME, NAME:VARIANT or, if it holds a '/', a plugin's path.\n"
              "'metaopt list' names what is here, and 'metaopt describe NAME' its parameters.\n"
-             "Exit status: 0 finished, 1 failed while running, 2 bad input, 128 + signal.\n\n"
+             "Exit status: 0 finished, 1 failed while running, 2 bad input, 3 nothing feasible,\n"
+             "128 + signal.\n\n"
              "Example: metaopt run cso-ma bench:rastrigin --dim 100 -p shift=1 --evals 5e5",
     .run = perform,
 };

@@ -1,4 +1,5 @@
 #include <stdbool.h>
+#include <stdlib.h>
 
 #include "cli/outcome.h"
 #include "cli/terminal.h"
@@ -7,12 +8,16 @@ enum { VALUE_DIGITS = 10, MOST_NAMED = 20, MOST_UNNAMED = 10, NUMBERS_A_LINE = 5
 
 #define LABEL "  %-13s "
 
-static void print_named_point(const mo_shape *shape, const double *x)
+static void print_named_point(const run_outcome *outcome, const mo_shape *shape)
 {
     size_t shown = shape->dimension < MOST_NAMED ? shape->dimension : MOST_NAMED;
-    for (size_t j = 0; j < shown; j++)
+    for (size_t j = 0; j < shown; j++) {
+        char *category = outcome_category(outcome, j);
         printf(LABEL "%s = %s\n", j == 0 ? "best point" : "",
-               shape->names[j] ? shape->names[j] : "?", mo_number_rounded(x[j], VALUE_DIGITS).text);
+               shape->names[j] ? shape->names[j] : "?",
+               category ? category : mo_number_rounded(outcome->x[j], VALUE_DIGITS).text);
+        free(category);
+    }
     if (shown < shape->dimension)
         printf(LABEL "and %zu more; --json gives them all\n", "", shape->dimension - shown);
 }
@@ -35,6 +40,7 @@ static void print_bound_contact(const mo_shape *shape, const double *x)
     size_t touching = 0;
     for (size_t j = 0; j < shape->dimension; j++)
         touching += shape->lower[j] < shape->upper[j] &&
+                    !(shape->categories && shape->categories[j]) &&
                     (x[j] == shape->lower[j] || x[j] == shape->upper[j]);
     if (touching > 0)
         printf(LABEL "%zu of them %s on a bound, so a wider box may hold a better point\n", "",
@@ -62,13 +68,20 @@ static void print_best(const run_outcome *outcome)
     }
     printf(LABEL "%s%s%s\n", "best value", terminal_bold(),
            mo_number_rounded(outcome->result.value, VALUE_DIGITS).text, terminal_plain());
+    if (outcome->result.violation > 0)
+        printf(LABEL "%sNOT FEASIBLE%s: violated by %s in all\n", "constraints", terminal_bold(),
+               terminal_plain(), mo_number_rounded(outcome->result.violation, 6).text);
+    else if (shape->inequalities + shape->equalities > 0)
+        printf(LABEL "all hold%s\n", "constraints",
+               shape->equalities ? ", equalities within --tolerance" : "");
     print_report(outcome->report);
     if (outcome->first.best_evaluation != 0)
-        printf(LABEL "%s, the best of the first %s random points\n", "baseline",
+        printf(LABEL "%s%s, the best of the first %s %spoints\n", "baseline",
                mo_number_rounded(outcome->first.value, VALUE_DIGITS).text,
-               terminal_count(outcome->first.evaluations).text);
+               outcome->first.violation > 0 ? " (not feasible)" : "",
+               terminal_count(outcome->first.evaluations).text, outcome->start ? "" : "random ");
     if (shape->names)
-        print_named_point(shape, outcome->x);
+        print_named_point(outcome, shape);
     else
         print_unnamed_point(shape, outcome->x);
     print_bound_contact(shape, outcome->x);

@@ -62,6 +62,14 @@ size_t mo_backend_stride(const mo_backend *backend, size_t rows, size_t dimensio
                                            : rounded_up(rows, WARP);
 }
 
+mo_matrix mo_backend_matrix(mo_backend *backend, const char *name, size_t rows, size_t dimension)
+{
+    size_t stride = mo_backend_stride(backend, rows, dimension);
+    size_t lines = backend->device == MO_NO_DEVICE ? rows : dimension;
+    return (mo_matrix){mo_arena_array(&backend->arena, name, lines, stride * sizeof(double)),
+                       stride};
+}
+
 mo_matrix mo_backend_points_from(const mo_backend *backend, mo_matrix points, size_t first)
 {
     points.data += backend->device == MO_NO_DEVICE ? first * points.stride : first;

@@ -31,6 +31,8 @@ int mo_threads_available(void);
 size_t mo_backend_padded(const mo_backend *backend, size_t dimension);
 /* The stride of a matrix of `rows` points. */
 size_t mo_backend_stride(const mo_backend *backend, size_t rows, size_t dimension);
+/* A named, zeroed matrix in the arena. */
+mo_matrix mo_backend_matrix(mo_backend *backend, const char *name, size_t rows, size_t dimension);
 /* The matrix that starts at point `first` of another. */
 mo_matrix mo_backend_points_from(const mo_backend *backend, mo_matrix points, size_t first);
 

@@ -68,7 +68,7 @@ static bool evaluate(shift *work, mo_caller *caller, size_t first, size_t last)
     const mo_job *job = work->job;
     size_t end = first + mo_caller_evaluate(caller, job->rows + first * job->stride, job->stride,
                                             last - first, job->first_evaluation + first,
-                                            job->values + first);
+                                            job->values + first, job->value_stride);
     unsigned char *finished = work->crew->finished;
     for (size_t i = first; i < end; i++)
         __atomic_store_n(&finished[i], 1, __ATOMIC_RELEASE);
@@ -194,17 +194,17 @@ mo_status mo_crew_run(mo_crew *crew, const mo_job *job, size_t *done, mo_error *
     return mo_caller_explain(work.culprit, job->first_evaluation + work.failed_at, error);
 }
 
-mo_interim mo_crew_interim(const mo_crew *crew)
+mo_interim mo_crew_interim(const mo_crew *crew, mo_scoring scoring)
 {
     const mo_job *job = &crew->job;
     mo_interim interim = {.best = mo_entry_none()};
     for (size_t i = crew->settled; i < job->count; i++) {
         if (!__atomic_load_n(&crew->finished[i], __ATOMIC_ACQUIRE))
             continue;
-        mo_score score = mo_score_of(job->values[i]);
+        mo_score score = mo_score_of(scoring, job->values + i);
         interim.evaluations++;
         interim.failed += mo_score_is_failed(score);
-        if (mo_score_beats(score, interim.best.score)) {
+        if (mo_score_beats(score, interim.best.score, 0)) {
             interim.best = (mo_entry){score, job->first_evaluation + i};
             interim.best_point = job->rows + i * job->stride;
         }

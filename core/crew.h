@@ -10,6 +10,7 @@ typedef struct mo_job {
     const double *rows;
     size_t stride, count;
     double *values;
+    size_t value_stride;
     uint64_t first_evaluation;
     double deadline; /* by mo_clock; slow points are not started after it */
 
@@ -48,7 +49,7 @@ typedef struct mo_interim {
 } mo_interim;
 
 /* Call these with the lock held. */
-mo_interim mo_crew_interim(const mo_crew *crew);
+mo_interim mo_crew_interim(const mo_crew *crew, mo_scoring scoring);
 /* The first `done` rows are accounted for; with `discard`, no others will count. */
 void mo_crew_settle(mo_crew *crew, size_t done, bool discard);
 

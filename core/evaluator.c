@@ -21,6 +21,32 @@ static void allocate_rows(mo_evaluator *evaluator, bool on_host_too)
         evaluator->host_rows = mo_arena_host_array(arena, "rows", evaluator->capacity, row_bytes);
 }
 
+static void prepare_decoding(mo_evaluator *evaluator)
+{
+    mo_arena *arena = &evaluator->backend->arena;
+    const mo_shape *shape = &evaluator->objective->shape;
+    mo_coding *codings = mo_arena_host_array(arena, "codings", shape->dimension, sizeof *codings);
+    for (size_t j = 0; codings && j < shape->dimension; j++)
+        codings[j] = mo_coding_of(shape, j);
+    evaluator->codings =
+        mo_arena_copy(arena, "codings", codings, shape->dimension * sizeof *codings);
+    evaluator->decoded = mo_backend_matrix(evaluator->backend, "decoded points",
+                                           evaluator->capacity, shape->dimension);
+}
+
+void mo_evaluator_start_from(mo_evaluator *evaluator, const double *rows, size_t count)
+{
+    mo_arena *arena = &evaluator->backend->arena;
+    const mo_shape *shape = &evaluator->objective->shape;
+    size_t cells = count * shape->dimension;
+    double *coded = mo_arena_host_array(arena, "start points", cells, sizeof *coded);
+    for (size_t cell = 0; coded && cell < cells; cell++)
+        coded[cell] = mo_encode(mo_coding_of(shape, cell % shape->dimension), rows[cell]);
+    evaluator->starts = (mo_strided){
+        mo_arena_copy(arena, "start points", coded, cells * sizeof *coded), shape->dimension, 1};
+    evaluator->start_count = count;
+}
+
 mo_evaluator mo_evaluator_create(mo_backend *backend, const mo_objective *objective,
                                  size_t capacity, const int32_t *cancel, pthread_mutex_t *lock)
 {
@@ -28,12 +54,15 @@ mo_evaluator mo_evaluator_create(mo_backend *backend, const mo_objective *object
     const mo_shape *shape = &objective->shape;
     mo_evaluator evaluator = {.backend = backend, .objective = objective, .capacity = capacity};
     evaluator.crew = mo_crew_create(backend, objective, capacity, cancel, lock);
-    evaluator.values = mo_arena_array(arena, "values", capacity, sizeof(double));
+    size_t value_bytes = mo_numbers_a_point(shape) * sizeof(double);
+    evaluator.values = mo_arena_array(arena, "values", capacity, value_bytes);
+    if (mo_space_is_coded(shape))
+        prepare_decoding(&evaluator);
     evaluator.host_values = evaluator.values;
     if (backend->device == MO_NO_DEVICE)
         return evaluator;
 
-    evaluator.host_values = mo_arena_host_array(arena, "values", capacity, sizeof(double));
+    evaluator.host_values = mo_arena_host_array(arena, "values", capacity, value_bytes);
     if (!backend->device_code.evaluate || !is_lanewise(&evaluator))
         allocate_rows(&evaluator, !backend->device_code.evaluate);
     if (backend->device_code.evaluate) {
@@ -54,17 +83,39 @@ static mo_span whole_proposal(const mo_evaluator *evaluator, const mo_portion *p
     return span;
 }
 
-static void write_proposal(const mo_evaluator *evaluator, const mo_portion *portion)
+static mo_strided strided(const mo_evaluator *evaluator, mo_matrix points)
 {
-    mo_span span = whole_proposal(evaluator, portion);
-    if (!portion->written)
-        mo_backend_launch(evaluator->backend, portion->proposal->kernel, portion->proposal->state,
-                          span, span.end);
+    return evaluator->backend->device == MO_NO_DEVICE ? (mo_strided){points.data, points.stride, 1}
+                                                      : (mo_strided){points.data, 1, points.stride};
 }
 
+static bool takes_starts(const mo_evaluator *evaluator, const mo_portion *portion)
+{
+    return evaluator->start_count > 0 && portion->now.generation == 0;
+}
+
+static void write_proposal(const mo_evaluator *evaluator, const mo_portion *portion)
+{
+    if (portion->written)
+        return;
+    const mo_proposal *proposal = portion->proposal;
+    mo_span span = whole_proposal(evaluator, portion);
+    int device = evaluator->backend->device;
+    mo_strided points = strided(evaluator, proposal->points);
+    mo_backend_launch(evaluator->backend, proposal->kernel, proposal->state, span, span.end);
+    if (takes_starts(evaluator, portion))
+        mo_convert_points(evaluator->starts, points, evaluator->start_count, span.end, NULL,
+                          device);
+    if (evaluator->codings)
+        mo_convert_points(points, strided(evaluator, evaluator->decoded), proposal->count, span.end,
+                          evaluator->codings, device);
+}
+
+/* As the objective sees them. */
 static mo_matrix points_of(const mo_evaluator *evaluator, const mo_portion *portion)
 {
-    return mo_backend_points_from(evaluator->backend, portion->proposal->points, portion->first);
+    mo_matrix points = evaluator->codings ? evaluator->decoded : portion->proposal->points;
+    return mo_backend_points_from(evaluator->backend, points, portion->first);
 }
 
 static mo_matrix rows_on_device(const mo_evaluator *evaluator, const mo_portion *portion)
@@ -100,6 +151,7 @@ static mo_batch batch_of_rows(const mo_evaluator *evaluator, const mo_portion *p
     batch.point_stride = rows.stride;
     batch.coordinate_stride = 1;
     batch.values = values;
+    batch.value_stride = evaluator->capacity;
     batch.first_evaluation = portion->first_evaluation;
     return batch;
 }
@@ -154,16 +206,18 @@ static mo_status try_both(mo_evaluator *evaluator, double values[2], mo_error *e
         return mo_arena_check(arena, error);
     mo_random random = mo_random_stream(0, 0);
     for (size_t j = 0; j < shape->dimension; j++)
-        x[j] = shape->lower[j] + mo_random_uniform(&random) * (shape->upper[j] - shape->lower[j]);
+        x[j] = mo_decode_share(mo_coding_of(shape, j), mo_random_uniform(&random));
     mo_caller *caller = evaluator->crew.callers[0];
-    if (mo_caller_evaluate(caller, x, shape->dimension, 1, 1, &values[0]) == 0)
+    if (mo_caller_evaluate(caller, x, shape->dimension, 1, 1, evaluator->host_values,
+                           evaluator->capacity) == 0)
         return mo_caller_explain(caller, 1, error);
+    values[0] = evaluator->host_values[0];
 
     for (size_t j = shape->dimension; j-- > 0;)
         x[step * j] = x[j];
     mo_matrix point = {mo_arena_copy(arena, "trial point", x, step * shape->dimension * sizeof *x),
                        step == 1 ? shape->dimension : step};
-    mo_arena_write(arena, evaluator->values, &values[0], sizeof *values);
+    mo_evaluator_take_back(evaluator, 1);
     size_t done = 0;
     mo_status status = mo_arena_check(arena, error);
     if (status == MO_OK)
@@ -201,9 +255,11 @@ mo_status mo_evaluator_run(mo_evaluator *evaluator, const mo_portion *portion, d
 
     mo_job job = {.count = portion->count,
                   .values = evaluator->host_values,
+                  .value_stride = evaluator->capacity,
                   .first_evaluation = portion->first_evaluation,
                   .deadline = deadline};
-    if (backend->device == MO_NO_DEVICE && !portion->written) {
+    if (backend->device == MO_NO_DEVICE && !portion->written && !evaluator->codings &&
+        !takes_starts(evaluator, portion)) {
         job.write_rows = portion->proposal->kernel->on_cpu[backend->kernel_simd];
         job.state = portion->proposal->state;
         job.span = whole_proposal(evaluator, portion);
@@ -224,8 +280,9 @@ mo_status mo_evaluator_run(mo_evaluator *evaluator, const mo_portion *portion, d
 mo_batch mo_evaluator_lend(mo_evaluator *evaluator, const mo_portion *portion)
 {
     write_proposal(evaluator, portion);
-    for (size_t i = 0; i < portion->count; i++)
-        evaluator->host_values[i] = __builtin_nan("");
+    for (size_t k = 0; k < mo_numbers_a_point(&evaluator->objective->shape); k++)
+        for (size_t i = 0; i < portion->count; i++)
+            evaluator->host_values[k * evaluator->capacity + i] = NAN;
     mo_batch batch =
         batch_of_rows(evaluator, portion, rows_on_host(evaluator, portion), evaluator->host_values);
     batch.scratch = NULL;
@@ -234,6 +291,7 @@ mo_batch mo_evaluator_lend(mo_evaluator *evaluator, const mo_portion *portion)
 
 void mo_evaluator_take_back(mo_evaluator *evaluator, size_t count)
 {
+    size_t constraints = mo_numbers_a_point(&evaluator->objective->shape) - 1;
     mo_arena_write(&evaluator->backend->arena, evaluator->values, evaluator->host_values,
-                   count * sizeof(double));
+                   (constraints * evaluator->capacity + count) * sizeof(double));
 }

@@ -4,6 +4,7 @@
 
 #include "core/crew.h"
 #include "core/search.h"
+#include "core/space.h"
 
 /* The part of a proposal that is evaluated next: the budget may cut a batch, and a larger budget
  * later takes the rest. */
@@ -20,8 +21,13 @@ typedef struct mo_evaluator {
     const mo_objective *objective;
     size_t capacity;
     mo_crew crew;
-    double *values;      /* of the latest portion, where the kernels run */
-    double *host_values; /* the same array on the CPU */
+    /* A value or a constraint of point i is values[k * capacity + i]. */
+    double *values;           /* of the latest portion, where the kernels run */
+    double *host_values;      /* the same array on the CPU */
+    const mo_coding *codings; /* NULL where every variable is plainly real */
+    mo_matrix decoded;        /* the points as the objective sees them, if not */
+    mo_strided starts;        /* coded, for the first batch */
+    size_t start_count;
     /* With a device only: */
     double *device_rows, *host_rows, *device_scratch;
     const void *device_data;
@@ -30,6 +36,9 @@ typedef struct mo_evaluator {
 /* `lock` guards the crew's interim results. The caller checks the back end's arena. */
 mo_evaluator mo_evaluator_create(mo_backend *backend, const mo_objective *objective,
                                  size_t capacity, const int32_t *cancel, pthread_mutex_t *lock);
+
+/* Has the first batch begin with `count` points, given as rows of the problem's variables. */
+void mo_evaluator_start_from(mo_evaluator *evaluator, const double *rows, size_t count);
 
 /* Tries one point with the objective's device code, if that is in use, and with its host code. A
  * module left over from an older source would otherwise search another function unnoticed. */

@@ -23,7 +23,7 @@ enum { MO_JUMP_LEVELS = 5, MO_JUMPS_PER_LEVEL = 256 };
 typedef struct mo_frame {
     size_t dimension;
     double *lower, *upper;
-    double *best; /* the best point so far */
+    double *best; /* the best point so far, under the slack */
     const mo_jump *jumps;
     mo_jump row_jump; /* over `dimension` draws */
 } mo_frame;
@@ -33,6 +33,7 @@ typedef struct mo_frame {
 typedef struct mo_moment {
     uint64_t generation;
     double progress; /* through the horizon, from 0 to 1 */
+    double slack;    /* for comparing scores */
     uint32_t turn;   /* the algorithm's own, such as which of two buffers is current */
 } mo_moment;
 

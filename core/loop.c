@@ -1,5 +1,8 @@
 /* One generation: ask, evaluate, settle, tell. Running, stepping and ask/tell all come through
  * the same two halves, open_portion and close_portion. */
+#include <float.h>
+#include <math.h>
+
 #include "core/base/error.h"
 #include "core/base/system.h"
 #include "core/solver.h"
@@ -35,11 +38,32 @@ static mo_stop reason_to_stop(const mo_solver *solver)
     return solver->last_time >= deadline_of(solver) ? MO_STOP_TIME : MO_STOP_NONE;
 }
 
+/* An equality holds in too thin a sheet to be found or followed, so at first the search overlooks
+ * violations well above the first batch's least, and then ever smaller ones (after Takahama and
+ * Sakai's epsilon-constrained method). */
+static double first_slack(const mo_solver *solver)
+{
+    if (solver->scoring.equalities == 0)
+        return 0; /* with inequalities alone, slack only lets the population gather outside */
+    double near = 100 * solver->scoring.tolerance;
+    return mo_min(10 * mo_max(solver->record.best.score.violation, near), DBL_MAX);
+}
+
+static double slack_at(const mo_solver *solver, double progress)
+{
+    const double ends_at = 0.7;
+    double left = 1 - progress / ends_at;
+    return solver->first_slack > 0 && left > 0
+               ? solver->first_slack * (left * left * left * left * left)
+               : 0;
+}
+
 static void open_portion(mo_solver *solver)
 {
     mo_portion *portion = &solver->portion;
     if (!portion->proposal) {
-        mo_moment now = {solver->batches, mo_solver_progress(solver, solver->last_time), 0};
+        double progress = mo_solver_progress(solver, solver->last_time);
+        mo_moment now = {solver->batches, progress, slack_at(solver, progress), 0};
         solver->proposal = solver->algorithm->ask(solver->algorithm_state, now);
         *portion = (mo_portion){.proposal = &solver->proposal, .now = now};
     }
@@ -54,13 +78,15 @@ static void settle(mo_solver *solver, size_t done)
     const mo_portion *portion = &solver->portion;
     mo_settlement batch = {
         .ledger = solver->ledger,
-        .best_point = solver->search.frame.best,
+        .best_point = solver->best_point,
+        .leading_point = solver->search.frame.best,
         .dimension = solver->search.frame.dimension,
         .points = mo_backend_points_from(&solver->backend, solver->proposal.points, portion->first),
         .values = solver->evaluator.values,
         .scores = solver->proposal.scores + portion->first,
         .count = done,
         .first_evaluation = portion->first_evaluation,
+        .slack = portion->now.slack,
         .target = solver->limits.target,
         .stall = solver->limits.stall,
         .device = solver->backend.device};
@@ -80,6 +106,8 @@ static void tell_if_complete(mo_solver *solver, size_t done)
         return;
     if (solver->algorithm->tell && solver->record.best.index != 0)
         solver->algorithm->tell(solver->algorithm_state, portion->now);
+    if (isnan(solver->first_slack) && solver->record.best.index != 0)
+        solver->first_slack = first_slack(solver);
     portion->proposal = NULL;
     solver->batches++;
 }
@@ -113,7 +141,7 @@ static mo_status close_portion(mo_solver *solver, size_t done, mo_status status,
         notify(solver);
     bool finished = solver->stop != MO_STOP_NONE && solver->stop != MO_STOP_INTERRUPTED;
     if (status == MO_OK && finished && solver->record.best.index == 0 &&
-        !mo_crew_interim(&solver->evaluator.crew).best_point)
+        !mo_crew_interim(&solver->evaluator.crew, solver->scoring).best_point)
         return MO_FAIL(error, MO_ERROR_OBJECTIVE,
                        "%s failed at every point: all %llu values were NaN or infinite; check its "
                        "bounds and inputs",

@@ -1,25 +1,15 @@
 #include "core/objective.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/base/error.h"
-#include "core/base/number.h"
+
 #include "core/kernels/transpose.h"
+#include "core/space.h"
 
 /* A NaN that no arithmetic yields. It fails a point that the objective skips, and shows how far
  * one got that gives up without saying where. */
 #define UNFILLED_BITS 0x7ff8756e66696c6cULL
-
-static const char *fault_of_bounds(double lower, double upper)
-{
-    if (!isfinite(lower) || !isfinite(upper))
-        return "both must be finite";
-    if (lower > upper)
-        return "the lower must not be above the upper";
-    return isfinite(upper - lower) ? NULL : "the distance between them overflows; narrow them";
-}
 
 mo_status mo_objective_check(const mo_objective *objective, mo_error *error)
 {
@@ -30,18 +20,13 @@ mo_status mo_objective_check(const mo_objective *objective, mo_error *error)
     if (!shape->lower || !shape->upper)
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "%s gave no bounds; set shape->lower and shape->upper", objective->name);
-    for (size_t j = 0; j < shape->dimension; j++) {
-        const char *fault = fault_of_bounds(shape->lower[j], shape->upper[j]);
-        if (!fault)
-            continue;
-        char numbered[32];
-        snprintf(numbered, sizeof numbered, "x%zu", j + 1);
-        return MO_FAIL(
-            error, MO_ERROR_INPUT, "%s: variable %s has the bounds %s and %s; %s", objective->name,
-            shape->names && shape->names[j] ? shape->names[j] : numbered,
-            mo_number_exact(shape->lower[j]).text, mo_number_exact(shape->upper[j]).text, fault);
-    }
-    return MO_OK;
+    if (shape->inequalities > MO_CONSTRAINTS_MOST || shape->equalities > MO_CONSTRAINTS_MOST)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s may have at most %d constraints of each kind",
+                       objective->name, MO_CONSTRAINTS_MOST);
+    mo_status status = mo_space_check(shape, error);
+    if (status != MO_OK)
+        mo_error_prepend(error, "%s: ", objective->name);
+    return status;
 }
 
 MO_PRINTF(3, 4)
@@ -64,15 +49,18 @@ mo_caller *mo_caller_create(mo_arena *arena, const mo_objective *objective, uint
     size_t tile_bytes = MO_TILE * sizeof(double);
     double *tile = mo_arena_host_array(arena, "tile", lanewise ? shape->dimension : 0, tile_bytes);
     double *scratch = mo_arena_host_array(arena, "scratch", shape->scratch, tile_bytes);
+    double *padded = mo_arena_host_array(arena, "values", mo_numbers_a_point(shape), tile_bytes);
     mo_caller *caller = mo_arena_host_array(arena, "caller", 1, sizeof *caller);
     if (!caller)
         return NULL;
     caller->objective = objective;
     caller->tile = tile;
+    caller->padded_values = padded;
     caller->batch = (mo_batch){.size = sizeof(mo_batch),
                                .element_type = MO_ELEMENT_DOUBLE,
                                .dimension = shape->dimension,
                                .objectives = 1,
+                               .constraints = shape->inequalities + shape->equalities,
                                .data = shape->data,
                                .scratch = scratch,
                                .worker = worker,
@@ -88,8 +76,9 @@ mo_caller *mo_caller_create(mo_arena *arena, const mo_objective *objective, uint
 static size_t call(mo_caller *caller)
 {
     const mo_batch *batch = &caller->batch;
-    for (size_t i = 0; i < batch->count; i++)
-        batch->values[i] = mo_from_bits(UNFILLED_BITS);
+    for (size_t k = 0; k <= batch->constraints; k++)
+        for (size_t i = 0; i < batch->count; i++)
+            batch->values[k * batch->value_stride + i] = mo_from_bits(UNFILLED_BITS);
     caller->failed_at = SIZE_MAX;
     caller->failure.message[0] = '\0';
     if (caller->objective->evaluate(caller->objective->self, batch) == 0)
@@ -102,7 +91,8 @@ static size_t call(mo_caller *caller)
     return filled;
 }
 
-static size_t call_on_tile(mo_caller *caller, const double *rows, size_t stride, double *values)
+static size_t call_on_tile(mo_caller *caller, const double *rows, size_t stride, double *values,
+                           size_t value_stride)
 {
     static mo_tile_code *const make_tile[] = {MO_CPU_VARIANTS(mo_make_tile)};
     mo_batch *batch = &caller->batch;
@@ -111,23 +101,26 @@ static size_t call_on_tile(mo_caller *caller, const double *rows, size_t stride,
     batch->point_stride = 1;
     batch->coordinate_stride = MO_TILE;
     batch->values = batch->count == MO_TILE ? values : caller->padded_values;
+    batch->value_stride = batch->count == MO_TILE ? value_stride : MO_TILE;
     size_t done = call(caller);
-    if (batch->values != values)
-        memcpy(values, batch->values, done * sizeof *values);
+    for (size_t k = 0; batch->values != values && k <= batch->constraints; k++)
+        memcpy(values + k * value_stride, batch->values + k * MO_TILE, done * sizeof *values);
     return done;
 }
 
-static size_t call_on_rows(mo_caller *caller, const double *rows, size_t stride, double *values)
+static size_t call_on_rows(mo_caller *caller, const double *rows, size_t stride, double *values,
+                           size_t value_stride)
 {
     caller->batch.x = rows;
     caller->batch.point_stride = stride;
     caller->batch.coordinate_stride = 1;
     caller->batch.values = values;
+    caller->batch.value_stride = value_stride;
     return call(caller);
 }
 
 size_t mo_caller_evaluate(mo_caller *caller, const double *rows, size_t stride, size_t count,
-                          uint64_t first_evaluation, double *values)
+                          uint64_t first_evaluation, double *values, size_t value_stride)
 {
     bool lanewise = caller->objective->flags & MO_PLUGIN_LANEWISE;
     size_t most = lanewise || caller->objective->shape.scratch ? MO_TILE : count;
@@ -136,8 +129,8 @@ size_t mo_caller_evaluate(mo_caller *caller, const double *rows, size_t stride, 
         caller->batch.count = part;
         caller->batch.first_evaluation = first_evaluation + first;
         const double *x = rows + first * stride;
-        size_t done = lanewise ? call_on_tile(caller, x, stride, values + first)
-                               : call_on_rows(caller, x, stride, values + first);
+        size_t done = lanewise ? call_on_tile(caller, x, stride, values + first, value_stride)
+                               : call_on_rows(caller, x, stride, values + first, value_stride);
         if (done < part)
             return first + done;
     }

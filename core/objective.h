@@ -27,6 +27,13 @@ typedef struct mo_objective {
 } mo_objective;
 
 #define MO_DIMENSION_MOST 10000000
+#define MO_CONSTRAINTS_MOST 100000
+
+/* Its value and its constraints. */
+static inline size_t mo_numbers_a_point(const mo_shape *shape)
+{
+    return 1 + (size_t)shape->inequalities + shape->equalities;
+}
 
 /* Refuses a shape that cannot be searched, naming the variable at fault. */
 mo_status mo_objective_check(const mo_objective *objective, mo_error *error);
@@ -35,7 +42,7 @@ typedef struct mo_caller {
     const mo_objective *objective;
     mo_batch batch;
     double *tile;
-    double padded_values[MO_TILE];
+    double *padded_values;
     size_t failed_at; /* within `batch`, as the objective gave it */
     mo_error failure; /* its message */
 } mo_caller;
@@ -47,7 +54,7 @@ mo_caller *mo_caller_create(mo_arena *arena, const mo_objective *objective, uint
 /* Evaluates `count` rows, numbered from `first_evaluation`. Returns how many came before an error,
  * so `count` if there was none. */
 size_t mo_caller_evaluate(mo_caller *caller, const double *rows, size_t stride, size_t count,
-                          uint64_t first_evaluation, double *values);
+                          uint64_t first_evaluation, double *values, size_t value_stride);
 
 /* The message for the error that ended the last call, at evaluation number `evaluation`. */
 mo_status mo_caller_explain(const mo_caller *caller, uint64_t evaluation, mo_error *error);

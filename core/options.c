@@ -20,6 +20,8 @@ const mo_parameter mo_option_table[] = {
      "the most evaluations without a new best"},
     {"horizon", MO_TYPE_INTEGER, MO_PARAMETER_OPTIONAL, NULL, 1, MO_INTEGER_MOST, NULL,
      "the evaluations over which schedules run"},
+    {"maximise", MO_TYPE_CHOICE, 0, "no", 0, 0, "no|yes", "seek the largest value"},
+    {"tolerance", MO_TYPE_REAL, 0, "1e-4", 0, INFINITY, NULL, "within which an equality holds"},
     {"threads", MO_TYPE_INTEGER, MO_PARAMETER_OPTIONAL, NULL, 1, MO_THREADS_MOST, NULL,
      "threads to use"},
     {"device", MO_TYPE_TEXT, 0, "auto", 0, 0, NULL, "auto, cpu, gpu or a device's number"},
@@ -58,11 +60,17 @@ static double number_or(const mo_settings *options, const char *name, double abs
     return mo_settings_given(options, name) ? mo_settings_number(options, name) : absent;
 }
 
+double mo_options_sign(const mo_settings *options)
+{
+    return mo_settings_is(options, "maximise", "yes") ? -1 : 1;
+}
+
 mo_limits mo_options_limits(const mo_settings *options)
 {
+    double sign = mo_options_sign(options);
     return (mo_limits){.evals = (uint64_t)number_or(options, "evals", MO_INTEGER_MOST),
                        .stall = (uint64_t)number_or(options, "stall", 2 * MO_INTEGER_MOST),
                        .time = number_or(options, "time", INFINITY),
-                       .target = number_or(options, "target", -INFINITY),
+                       .target = sign * number_or(options, "target", -sign * INFINITY),
                        .horizon = (uint64_t)number_or(options, "horizon", 0)};
 }

@@ -11,12 +11,14 @@ extern const mo_parameter mo_option_table[];
 /* A rule that is not set has a value that is never met. */
 typedef struct mo_limits {
     uint64_t evals, stall;
-    double time, target;
-    uint64_t horizon; /* 0 where progress follows the clock */
+    double time, target; /* the target as a score's value */
+    uint64_t horizon;    /* 0 where progress follows the clock */
 } mo_limits;
 
 /* Writes the default budget and the horizon into the options, where they apply. */
 mo_status mo_options_complete(mo_settings *options, size_t dimension, mo_error *error);
+/* What turns a value into a score's, and back. */
+double mo_options_sign(const mo_settings *options);
 mo_limits mo_options_limits(const mo_settings *options);
 /* Whether the option is a stop rule, which may change after the start. */
 bool mo_option_is_stop_rule(const char *name);

@@ -21,15 +21,34 @@ MO_INLINE bool mo_score_is_failed(mo_score score)
     return score.value == __builtin_inf();
 }
 
-MO_INLINE mo_score mo_score_of(double value)
+/* How an objective's numbers become a score. */
+typedef struct mo_scoring {
+    double sign;      /* -1 to maximise */
+    double tolerance; /* within which an equality holds */
+    uint32_t inequalities, equalities;
+    size_t stride; /* from a point's value to each of its constraints */
+} mo_scoring;
+
+MO_INLINE mo_score mo_score_of(mo_scoring scoring, const double *value)
 {
-    return __builtin_fabs(value) < __builtin_inf() ? (mo_score){0, value} : mo_score_failed();
+    double violation = 0;
+    for (uint32_t k = 0; k < scoring.inequalities + scoring.equalities; k++) {
+        double excess = value[(1 + k) * scoring.stride];
+        if (k >= scoring.inequalities)
+            excess = __builtin_fabs(excess) - scoring.tolerance;
+        violation += mo_max(0.0, excess); /* NaN passes through */
+    }
+    bool valid = __builtin_fabs(*value) < __builtin_inf() && violation < __builtin_inf();
+    return valid ? (mo_score){violation, scoring.sign * *value} : mo_score_failed();
 }
 
-MO_INLINE bool mo_score_beats(mo_score a, mo_score b)
+/* Violations up to `slack` count as none. */
+MO_INLINE bool mo_score_beats(mo_score a, mo_score b, double slack)
 {
+    double first = mo_max(a.violation, slack);
+    double second = mo_max(b.violation, slack);
     /* Without branches, which a close contest would mispredict. */
-    return (a.violation < b.violation) | ((a.violation <= b.violation) & (a.value < b.value));
+    return (first < second) | ((first <= second) & (a.value < b.value));
 }
 
 /* A score with the number of its point. */
@@ -39,10 +58,10 @@ typedef struct mo_entry {
 } mo_entry;
 
 /* Ties go to the lower index, so the order of comparisons cannot change a ranking. */
-MO_INLINE bool mo_entry_beats(mo_entry a, mo_entry b)
+MO_INLINE bool mo_entry_beats(mo_entry a, mo_entry b, double slack)
 {
-    bool better = mo_score_beats(a.score, b.score);
-    bool worse = mo_score_beats(b.score, a.score);
+    bool better = mo_score_beats(a.score, b.score, slack);
+    bool worse = mo_score_beats(b.score, a.score, slack);
     return better | (!worse & (a.index < b.index));
 }
 

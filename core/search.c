@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/space.h"
+
 MO_IMPORT_KERNEL(mo_scatter_points);
 MO_IMPORT_KERNEL(mo_sum_blocks);
 MO_IMPORT_KERNEL(mo_finish_mean);
@@ -34,11 +36,19 @@ mo_search mo_search_create(mo_backend *backend, const mo_shape *shape, uint64_t 
     mo_frame *frame = &search.frame;
     frame->lower = mo_search_vector(&search, "lower bounds");
     frame->upper = mo_search_vector(&search, "upper bounds");
-    frame->best = mo_search_vector(&search, "best point");
+    frame->best = mo_search_vector(&search, "leading point");
     frame->jumps = share_jumps(&search);
     frame->row_jump = mo_jump_over(shape->dimension, MO_STREAM_INCREMENT);
-    mo_arena_write(&backend->arena, frame->lower, shape->lower, shape->dimension * sizeof(double));
-    mo_arena_write(&backend->arena, frame->upper, shape->upper, shape->dimension * sizeof(double));
+    double *box = mo_arena_host_array(&backend->arena, "box", 2 * shape->dimension, sizeof *box);
+    if (!box)
+        return search;
+    for (size_t j = 0; j < shape->dimension; j++) {
+        box[j] = mo_coding_of(shape, j).box_lower;
+        box[shape->dimension + j] = mo_coding_of(shape, j).box_upper;
+    }
+    mo_arena_write(&backend->arena, frame->lower, box, shape->dimension * sizeof *box);
+    mo_arena_write(&backend->arena, frame->upper, box + shape->dimension,
+                   shape->dimension * sizeof *box);
     return search;
 }
 
@@ -49,10 +59,7 @@ void *mo_search_array(mo_search *search, const char *name, size_t count, size_t 
 
 mo_matrix mo_search_matrix(mo_search *search, const char *name, size_t rows)
 {
-    size_t dimension = search->frame.dimension;
-    size_t stride = mo_backend_stride(search->backend, rows, dimension);
-    size_t lines = search->backend->device == MO_NO_DEVICE ? rows : dimension;
-    return (mo_matrix){mo_search_array(search, name, lines, stride * sizeof(double)), stride};
+    return mo_backend_matrix(search->backend, name, rows, search->frame.dimension);
 }
 
 double *mo_search_vector(mo_search *search, const char *name)
@@ -155,10 +162,10 @@ mo_shortlist mo_shortlist_create(mo_search *search, size_t length, const mo_scor
     }
 }
 
-void mo_shortlist_update(const mo_search *search, mo_shortlist *shortlist)
+void mo_shortlist_update(const mo_search *search, mo_shortlist *shortlist, mo_moment now)
 {
     for (uint32_t round = 0; round < shortlist->state.rounds; round++) {
-        mo_moment now = {.turn = round | (shortlist->filled ? MO_SHORTLIST_AGAIN : 0)};
+        now.turn = round | (shortlist->filled ? MO_SHORTLIST_AGAIN : 0);
         mo_search_over_items(search, &mo_shortlist_best, shortlist->shared,
                              shortlist->state.round[round].lists, now);
     }

@@ -65,6 +65,6 @@ typedef struct mo_shortlist {
 /* The first update takes `first_count` scores, at least `length`; later ones take `count`. */
 mo_shortlist mo_shortlist_create(mo_search *search, size_t length, const mo_score *scores,
                                  size_t first_count, size_t count);
-void mo_shortlist_update(const mo_search *search, mo_shortlist *shortlist);
+void mo_shortlist_update(const mo_search *search, mo_shortlist *shortlist, mo_moment now);
 
 #endif

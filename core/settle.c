@@ -3,36 +3,47 @@
 #include <string.h>
 
 /* Scores the points first, first + step, ... */
-MO_INLINE struct mo_tally tally(const double *values, mo_score *scores, size_t first, size_t step,
-                                size_t count)
+MO_INLINE struct mo_tally tally(mo_scoring scoring, double slack, const double *values,
+                                mo_score *scores, size_t first, size_t step, size_t count)
 {
-    struct mo_tally found = {mo_entry_none(), 0};
+    struct mo_tally found = {mo_entry_none(), mo_entry_none(), 0};
     for (size_t i = first; i < count; i += step) {
-        mo_score score = mo_score_of(values[i]);
+        mo_score score = mo_score_of(scoring, values + i);
         scores[i] = score;
         found.failed += mo_score_is_failed(score);
-        if (mo_score_beats(score, found.best.score))
+        if (mo_score_beats(score, found.best.score, 0))
             found.best = (mo_entry){score, i};
+        if (slack > 0 && mo_score_beats(score, found.leader.score, slack))
+            found.leader = (mo_entry){score, i};
     }
+    if (slack == 0)
+        found.leader = found.best;
     return found;
 }
 
-MO_INLINE void conclude(mo_ledger *ledger, size_t tallies, size_t count, uint64_t first_evaluation,
-                        double target, uint64_t stall)
+/* Returns the point to copy if `challenger` takes the place of *holder, and otherwise SIZE_MAX. */
+MO_INLINE size_t challenge(mo_entry *holder, mo_entry challenger, double slack,
+                           uint64_t first_evaluation)
 {
-    mo_record *record = &ledger->record;
+    if (!mo_score_beats(challenger.score, holder->index ? holder->score : mo_score_failed(), slack))
+        return SIZE_MAX;
+    *holder = (mo_entry){challenger.score, first_evaluation + challenger.index};
+    return challenger.index;
+}
+
+MO_INLINE void conclude(mo_ledger *ledger, size_t tallies, double slack, uint64_t first_evaluation)
+{
+    mo_entry best = mo_entry_none();
     mo_entry leader = mo_entry_none();
     for (size_t k = 0; k < tallies; k++) {
-        record->failed += ledger->tallies[k].failed;
-        if (mo_entry_beats(ledger->tallies[k].best, leader))
-            leader = ledger->tallies[k].best;
+        ledger->record.failed += ledger->tallies[k].failed;
+        if (mo_entry_beats(ledger->tallies[k].best, best, 0))
+            best = ledger->tallies[k].best;
+        if (mo_entry_beats(ledger->tallies[k].leader, leader, slack))
+            leader = ledger->tallies[k].leader;
     }
-    ledger->winner = SIZE_MAX;
-    if (mo_score_beats(leader.score, record->best.index ? record->best.score : mo_score_failed())) {
-        ledger->winner = leader.index;
-        record->best = (mo_entry){leader.score, first_evaluation + leader.index};
-    }
-    record->stop = mo_record_stop(record, first_evaluation + count - 1, target, stall);
+    ledger->new_best = challenge(&ledger->record.best, best, 0, first_evaluation);
+    ledger->new_leader = challenge(&ledger->leader, leader, slack, first_evaluation);
 }
 
 #ifdef MO_OFFLOAD_TAG
@@ -40,30 +51,43 @@ MO_INLINE void conclude(mo_ledger *ledger, size_t tallies, size_t count, uint64_
 static void settle_on_device(const mo_settlement *batch)
 {
     mo_ledger *ledger = batch->ledger;
-    double *best_point = batch->best_point;
+    double *best_point = batch->best_point, *leading_point = batch->leading_point;
     const double *points = batch->points.data;
     const double *values = batch->values;
     mo_score *scores = batch->scores;
     size_t dimension = batch->dimension, stride = batch->points.stride, count = batch->count;
     size_t tallies = count < MO_SETTLE_THREADS ? count : MO_SETTLE_THREADS;
     uint64_t first_evaluation = batch->first_evaluation, stall = batch->stall;
-    double target = batch->target;
+    double target = batch->target, slack = batch->slack;
 #pragma omp target parallel device(batch->device) defaultmap(none)                                 \
-    is_device_ptr(ledger, best_point, points, values, scores)                                      \
-    firstprivate(dimension, stride, count, tallies, first_evaluation, target, stall)
+    is_device_ptr(ledger, best_point, leading_point, points, values, scores)                       \
+    firstprivate(dimension, stride, count, tallies, first_evaluation, target, stall, slack)
     {
 #pragma omp for schedule(static, 1)
         for (size_t k = 0; k < tallies; k++)
-            ledger->tallies[k] = tally(values, scores, k, tallies, count);
+            ledger->tallies[k] = tally(ledger->scoring, slack, values, scores, k, tallies, count);
 #pragma omp single
-        conclude(ledger, tallies, count, first_evaluation, target, stall);
-        size_t coordinates = ledger->winner == SIZE_MAX ? 0 : dimension;
+        {
+            conclude(ledger, tallies, slack, first_evaluation);
+            ledger->record.stop =
+                mo_record_stop(&ledger->record, first_evaluation + count - 1, target, stall);
+        }
 #pragma omp for schedule(static, 1) nowait
-        for (size_t j = 0; j < coordinates; j++)
-            best_point[j] = points[j * stride + ledger->winner];
+        for (size_t j = 0; j < dimension; j++) {
+            if (ledger->new_best != SIZE_MAX)
+                best_point[j] = points[j * stride + ledger->new_best];
+            if (ledger->new_leader != SIZE_MAX)
+                leading_point[j] = points[j * stride + ledger->new_leader];
+        }
     }
 }
 #endif
+
+static void copy_point(const mo_settlement *batch, size_t i, double *to)
+{
+    if (i != SIZE_MAX)
+        memcpy(to, batch->points.data + i * batch->points.stride, batch->dimension * sizeof *to);
+}
 
 void mo_settle(const mo_settlement *batch)
 {
@@ -74,9 +98,17 @@ void mo_settle(const mo_settlement *batch)
     }
 #endif
     mo_ledger *ledger = batch->ledger;
-    ledger->tallies[0] = tally(batch->values, batch->scores, 0, 1, batch->count);
-    conclude(ledger, 1, batch->count, batch->first_evaluation, batch->target, batch->stall);
-    if (ledger->winner != SIZE_MAX)
-        memcpy(batch->best_point, batch->points.data + ledger->winner * batch->points.stride,
-               batch->dimension * sizeof(double));
+    mo_scoring scoring = ledger->scoring;
+    /* The same call twice, so that the compiler can drop the constraints from the usual one. */
+    if (scoring.inequalities + scoring.equalities == 0)
+        ledger->tallies[0] = tally((mo_scoring){.sign = scoring.sign}, 0, batch->values,
+                                   batch->scores, 0, 1, batch->count);
+    else
+        ledger->tallies[0] =
+            tally(scoring, batch->slack, batch->values, batch->scores, 0, 1, batch->count);
+    conclude(ledger, 1, batch->slack, batch->first_evaluation);
+    ledger->record.stop = mo_record_stop(
+        &ledger->record, batch->first_evaluation + batch->count - 1, batch->target, batch->stall);
+    copy_point(batch, ledger->new_best, batch->best_point);
+    copy_point(batch, ledger->new_leader, batch->leading_point);
 }

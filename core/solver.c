@@ -11,6 +11,8 @@
 /* The table of jumps reaches this far into a stream, and a point may take a few draws more. */
 #define MOST_COORDINATES 0x1p37
 
+#define TOO_MANY_STARTS "there are more start points than the population of %zu; raise it"
+
 const char *mo_version(void)
 {
     return PACKAGE_VERSION;
@@ -41,6 +43,9 @@ mo_status mo_solver_assemble(const mo_algorithm *algorithm, mo_objective *object
     const mo_algorithm_info *info = &algorithm->info;
     mo_status status =
         mo_settings_create(info->name, info->parameters, info->implied, &made->settings, error);
+    /* Only some algorithms have such a preset; the others refuse it and stay as they are. */
+    if (status == MO_OK && mo_numbers_a_point(&objective->shape) > 1)
+        mo_settings_set(made->settings, "preset", "constrained", NULL);
     if (status == MO_OK)
         status = mo_settings_create("the solver", mo_option_table, NULL, &made->options, error);
     if (status == MO_OK)
@@ -57,6 +62,7 @@ void mo_solver_destroy(mo_solver *solver)
     mo_arena_release(&solver->backend.arena);
     mo_settings_destroy(solver->settings);
     mo_settings_destroy(solver->options);
+    free(solver->starts);
     pthread_mutex_destroy(&solver->lock);
     free(solver);
 }
@@ -72,6 +78,27 @@ mo_status mo_solver_set(mo_solver *solver, const char *parameter, const char *va
     if (solver->started)
         return too_late(parameter, error);
     return mo_settings_set(solver->settings, parameter, value, error);
+}
+
+mo_status mo_solver_add_start(mo_solver *solver, const double *x, mo_error *error)
+{
+    const mo_shape *shape = &solver->objective->shape;
+    size_t count = solver->start_count;
+    mo_status status =
+        solver->started ? too_late("start", error) : mo_space_check_point(shape, x, error);
+    if (status != MO_OK)
+        return status;
+    if ((double)count >= mo_settings_number(solver->settings, "population"))
+        return MO_FAIL(error, MO_ERROR_INPUT, TOO_MANY_STARTS, count);
+    size_t row_bytes = shape->dimension * sizeof *x;
+    if ((count & (count + 1)) == 0) { /* full at 0, 1, 3, 7, ... */
+        double *starts = realloc(solver->starts, (2 * count + 1) * row_bytes);
+        if (!starts)
+            return MO_OUT_OF_MEMORY(error);
+        solver->starts = starts;
+    }
+    memcpy(solver->starts + solver->start_count++ * shape->dimension, x, row_bytes);
+    return MO_OK;
 }
 
 static void follow_new_limits(mo_solver *solver)
@@ -137,6 +164,18 @@ static mo_status allocate(mo_solver *solver, mo_error *error)
     solver->evaluator = mo_evaluator_create(backend, solver->objective, largest_batch,
                                             &solver->cancel, &solver->lock);
     solver->ledger = mo_arena_array(&backend->arena, "ledger", 1, sizeof *solver->ledger);
+    solver->best_point = mo_search_vector(&solver->search, "best point");
+    solver->first_slack = NAN;
+    solver->scoring = (mo_scoring){.sign = mo_options_sign(solver->options),
+                                   .tolerance = mo_settings_number(solver->options, "tolerance"),
+                                   .inequalities = solver->objective->shape.inequalities,
+                                   .equalities = solver->objective->shape.equalities,
+                                   .stride = largest_batch};
+    if (solver->ledger)
+        mo_arena_write(&backend->arena, &solver->ledger->scoring, &solver->scoring,
+                       sizeof solver->scoring);
+    if (solver->start_count > 0)
+        mo_evaluator_start_from(&solver->evaluator, solver->starts, solver->start_count);
     mo_status status = mo_arena_check(&backend->arena, error);
     return status == MO_OK ? mo_evaluator_check_device_code(&solver->evaluator, error) : status;
 }
@@ -153,6 +192,8 @@ mo_status mo_solver_start(mo_solver *solver, mo_error *error)
             "a population of %zu in %zu dimensions does not fit in memory; use a smaller "
             "population or dimension",
             population, dimension);
+    if (solver->start_count > population)
+        return MO_FAIL(error, MO_ERROR_INPUT, TOO_MANY_STARTS, population);
     mo_status status =
         solver->algorithm->check ? solver->algorithm->check(solver->settings, error) : MO_OK;
     if (status == MO_OK)
@@ -186,18 +227,20 @@ void mo_solver_interrupt(mo_solver *solver)
 
 static void fill_result(mo_solver *solver, mo_result *result, double *x)
 {
-    const mo_interim interim = mo_crew_interim(&solver->evaluator.crew);
+    const mo_interim interim = mo_crew_interim(&solver->evaluator.crew, solver->scoring);
     mo_entry best = solver->record.best;
     size_t bytes = solver->objective->shape.dimension * sizeof *x;
-    if (interim.best_point && (best.index == 0 || mo_entry_beats(interim.best, best))) {
+    if (interim.best_point && (best.index == 0 || mo_entry_beats(interim.best, best, 0))) {
         best = interim.best;
         if (x)
             memcpy(x, interim.best_point, bytes);
     } else if (x && best.index != 0) {
-        mo_arena_read(&solver->backend.arena, x, solver->search.frame.best, bytes);
+        mo_arena_read(&solver->backend.arena, x, solver->best_point, bytes);
+        for (size_t j = 0; solver->evaluator.codings && j < solver->objective->shape.dimension; j++)
+            x[j] = mo_decode(mo_coding_of(&solver->objective->shape, j), x[j]);
     }
     if (best.index != 0) {
-        result->value = best.score.value;
+        result->value = solver->scoring.sign * best.score.value;
         result->violation = best.score.violation;
         result->best_evaluation = best.index;
     }

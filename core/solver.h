@@ -15,6 +15,8 @@ struct mo_solver {
     void (*observer)(void *context, const mo_result *result);
     void *observer_context;
     int32_t cancel;
+    double *starts; /* rows */
+    size_t start_count;
 
     /* From the start on: */
     bool started;
@@ -23,7 +25,10 @@ struct mo_solver {
     mo_search search;
     void *algorithm_state;
     mo_evaluator evaluator;
+    mo_scoring scoring;
     mo_ledger *ledger;
+    double *best_point; /* coded, where the kernels run */
+    double first_slack; /* NaN until a whole batch has had a value */
 
     mo_proposal proposal;
     mo_portion portion; /* of that proposal; `proposal` is NULL between batches */

@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/system.h"
+#include "core/space.h"
 #include "plugins/problem.h"
 
 /* Two whole tiles and a ragged one. */
@@ -22,9 +23,12 @@ typedef struct sample {
     const char *skipped;
 } sample;
 
-typedef struct values {
-    double of[POINTS];
-} values;
+/* Each point's value, and then each of its constraints, POINTS apart. */
+static double *make_values(sample *points)
+{
+    size_t numbers = mo_numbers_a_point(&points->problem->objective.shape);
+    return mo_arena_host_array(&points->arena, "values", POINTS * numbers, sizeof(double));
+}
 
 /* Both corners and the centre, where formulas most often break, then random points. */
 static void draw_points(sample *points)
@@ -34,8 +38,7 @@ static void draw_points(sample *points)
     for (size_t i = 0; i < POINTS; i++)
         for (size_t j = 0; j < shape->dimension; j++) {
             double share = i < 3 ? 0.5 * (double)i : mo_random_uniform(&random);
-            double x = shape->lower[j] + share * (shape->upper[j] - shape->lower[j]);
-            points->rows[i * shape->dimension + j] = mo_min(x, shape->upper[j]);
+            points->rows[i * shape->dimension + j] = mo_decode_share(mo_coding_of(shape, j), share);
         }
 }
 
@@ -46,18 +49,18 @@ static mo_caller *caller_for(sample *points, uint32_t worker, uint32_t simd)
 }
 
 static mo_status evaluate_range(const sample *points, mo_caller *caller, size_t first, size_t count,
-                                values *found, mo_error *error)
+                                double *found, mo_error *error)
 {
-    if (!caller)
+    if (!caller || !found)
         return mo_arena_check(&points->arena, error);
     const mo_host *host = &points->problem->host;
     host->progress(host, "checking", (double)first / POINTS);
     size_t done = mo_caller_evaluate(caller, points->rows + first * points->dimension,
-                                     points->dimension, count, first + 1, found->of + first);
+                                     points->dimension, count, first + 1, found + first, POINTS);
     return done == count ? MO_OK : mo_caller_explain(caller, first + done + 1, error);
 }
 
-static mo_status evaluate_all(const sample *points, mo_caller *caller, size_t batch, values *found,
+static mo_status evaluate_all(const sample *points, mo_caller *caller, size_t batch, double *found,
                               mo_error *error)
 {
     mo_status status = MO_OK;
@@ -68,27 +71,28 @@ static mo_status evaluate_all(const sample *points, mo_caller *caller, size_t ba
 }
 
 /* A point at a time, with the baseline instruction set: what the other ways are compared with. */
-static mo_status evaluate_plainly(sample *points, values *found, mo_error *error)
+static mo_status evaluate_plainly(sample *points, double *found, mo_error *error)
 {
     return evaluate_all(points, caller_for(points, 0, MO_SIMD_BASELINE), 1, found, error);
 }
 
-static mo_status compare(const values *plain, const values *other, const char *how, mo_error *error)
+static mo_status compare(const sample *points, const double *plain, const double *other,
+                         const char *how, mo_error *error)
 {
-    for (size_t i = 0; i < POINTS; i++)
-        if (plain->of[i] != other->of[i] && (isfinite(plain->of[i]) || isfinite(other->of[i])))
+    size_t numbers = POINTS * mo_numbers_a_point(&points->problem->objective.shape);
+    for (size_t i = 0; plain && other && i < numbers; i++)
+        if (plain[i] != other[i] && (isfinite(plain[i]) || isfinite(other[i])))
             return MO_FAIL(error, MO_ERROR_OBJECTIVE, "one point gave %s, and %s %s",
-                           mo_number_exact(plain->of[i]).text, mo_number_exact(other->of[i]).text,
-                           how);
+                           mo_number_exact(plain[i]).text, mo_number_exact(other[i]).text, how);
     return MO_OK;
 }
 
 static mo_status gives_values(sample *points, mo_error *error)
 {
-    values found = {{0}};
-    mo_status status = evaluate_plainly(points, &found, error);
+    double *found = make_values(points);
+    mo_status status = evaluate_plainly(points, found, error);
     for (size_t i = 0; i < POINTS; i++)
-        if (status != MO_OK || isfinite(found.of[i]))
+        if (status != MO_OK || !found || isfinite(found[i]))
             return status;
     return MO_FAIL(error, MO_ERROR_OBJECTIVE, "none of %d points in the box had a finite value",
                    POINTS);
@@ -108,9 +112,9 @@ static mo_status leaves_input(sample *points, mo_error *error)
     const void *before = mo_arena_copy(&points->arena, "points", points->rows, bytes);
     mo_caller *caller = caller_for(points, 0, mo_simd_detect());
     bool lanewise = points->problem->objective.flags & MO_PLUGIN_LANEWISE;
-    values found;
+    double *found = make_values(points);
     for (size_t i = 0; i < POINTS; i++) {
-        mo_status status = evaluate_range(points, caller, i, 1, &found, error);
+        mo_status status = evaluate_range(points, caller, i, 1, found, error);
         if (status != MO_OK || !caller || !before)
             return status;
         if (memcmp(before, points->rows, bytes) != 0 ||
@@ -124,25 +128,25 @@ static mo_status leaves_input(sample *points, mo_error *error)
 
 static mo_status repeats(sample *points, mo_error *error)
 {
-    values plain = {{0}};
-    values again = {{0}};
-    mo_status status = evaluate_plainly(points, &plain, error);
+    double *plain = make_values(points);
+    double *again = make_values(points);
+    mo_status status = evaluate_plainly(points, plain, error);
     mo_caller *caller = caller_for(points, 0, MO_SIMD_BASELINE);
     /* Backwards, so that a value that depends on the point before it shows too. */
     for (size_t i = POINTS; i-- > 0 && status == MO_OK;)
-        status = evaluate_range(points, caller, i, 1, &again, error);
-    return status == MO_OK ? compare(&plain, &again, "when called again", error) : status;
+        status = evaluate_range(points, caller, i, 1, again, error);
+    return status == MO_OK ? compare(points, plain, again, "when called again", error) : status;
 }
 
 static mo_status same_as_plain(sample *points, uint32_t simd, size_t batch, const char *how,
                                mo_error *error)
 {
-    values plain = {{0}};
-    values other = {{0}};
-    mo_status status = evaluate_plainly(points, &plain, error);
+    double *plain = make_values(points);
+    double *other = make_values(points);
+    mo_status status = evaluate_plainly(points, plain, error);
     if (status == MO_OK)
-        status = evaluate_all(points, caller_for(points, 0, simd), batch, &other, error);
-    return status == MO_OK ? compare(&plain, &other, how, error) : status;
+        status = evaluate_all(points, caller_for(points, 0, simd), batch, other, error);
+    return status == MO_OK ? compare(points, plain, other, how, error) : status;
 }
 
 static mo_status ignores_batch_size(sample *points, mo_error *error)
@@ -166,17 +170,16 @@ static mo_status ignores_instruction_set(sample *points, mo_error *error)
 }
 
 /* Each thread starts at another point, so that they never all hold the same numbers. */
-static mo_status race(const sample *points, mo_caller *caller, const values *plain, double until,
-                      mo_error *error)
+static mo_status race(const sample *points, mo_caller *caller, const double *plain, double *found,
+                      double until, mo_error *error)
 {
     mo_status status = MO_OK;
     do {
-        values found = {{0}};
         for (size_t k = 0; k < POINTS && status == MO_OK; k++)
             status = evaluate_range(points, caller, (k + 5 * (size_t)caller->batch.worker) % POINTS,
-                                    1, &found, error);
+                                    1, found, error);
         if (status == MO_OK)
-            status = compare(plain, &found,
+            status = compare(points, plain, found,
                              "beside other threads; keep no state between calls, or drop "
                              "MO_PLUGIN_THREAD_SAFE",
                              error);
@@ -191,10 +194,13 @@ static mo_status is_thread_safe(sample *points, mo_error *error)
         return MO_OK;
     }
     mo_caller *callers[THREADS];
-    for (uint32_t k = 0; k < THREADS; k++)
+    double *found[THREADS];
+    for (uint32_t k = 0; k < THREADS; k++) {
         callers[k] = caller_for(points, k, MO_SIMD_BASELINE);
-    values plain = {{0}};
-    mo_status status = evaluate_plainly(points, &plain, error);
+        found[k] = make_values(points);
+    }
+    double *plain = make_values(points);
+    mo_status status = evaluate_plainly(points, plain, error);
     if (status != MO_OK)
         return status;
 
@@ -204,7 +210,7 @@ static mo_status is_thread_safe(sample *points, mo_error *error)
 #pragma omp parallel num_threads(THREADS)
     {
         int k = omp_get_thread_num();
-        outcomes[k] = race(points, callers[k], &plain, until, &errors[k]);
+        outcomes[k] = race(points, callers[k], plain, found[k], until, &errors[k]);
     }
     for (size_t k = 0; k < THREADS; k++)
         if (outcomes[k] != MO_OK)

@@ -256,7 +256,7 @@ mo_status mo_problem_evaluate(mo_problem *problem, const double *x, size_t count
         return mo_arena_check(&problem->arena, error);
     uint64_t first = problem->evaluations + 1;
     size_t done = mo_caller_evaluate(problem->caller, x, problem->objective.shape.dimension, count,
-                                     first, values);
+                                     first, values, count);
     problem->evaluations += done;
     return done == count ? MO_OK : mo_caller_explain(problem->caller, first + done, error);
 }

@@ -104,7 +104,7 @@ static void tell(void *self, mo_moment now)
 {
     aco *colony = self;
     now.turn = colony->sample.turn;
-    mo_shortlist_update(colony->search, &colony->shortlist);
+    mo_shortlist_update(colony->search, &colony->shortlist, now);
     mo_search_over_rows(colony->search, &aco_gather_archive, colony->sample.state,
                         colony->archive_size, now);
     colony->sample.turn ^= 1;

@@ -18,7 +18,8 @@ MO_INLINE void compete(const cso_state *cso, mo_span span)
     MO_EACH_ITEM (pair, span) {
         uint32_t a = cso_shuffle_finish(&shuffle, rivals[2 * pair]);
         uint32_t b = cso_shuffle_finish(&shuffle, rivals[2 * pair + 1]);
-        bool a_wins = mo_entry_beats((mo_entry){cso->scores[a], a}, (mo_entry){cso->scores[b], b});
+        bool a_wins = mo_entry_beats((mo_entry){cso->scores[a], a}, (mo_entry){cso->scores[b], b},
+                                     span.now.slack);
         uint32_t winner = a_wins ? a : b;
         rivals[2 * pair] = winner;
         rivals[2 * pair + 1] = a ^ b ^ winner;

@@ -3,7 +3,8 @@
  *
  *     v <- w v + c1 U (p - x) + c2 U (g - x);  x <- x + v
  *
- * Particles start at rest and move together. One that hits the box bounces at half its speed. */
+ * Particles start at rest and move together. One that hits the box bounces at half its speed.
+ * Our addition: in a share of the moves, each U may be one number for all coordinates. */
 #include <math.h>
 
 #include "algorithms/pso/state.h"
@@ -17,7 +18,9 @@ MO_IMPORT_KERNEL(pso_move);
 
 static const mo_parameter parameters[] = {
     MO_POPULATION_PARAMETER("60", 2, "particles"),
-    MO_PRESET_PARAMETER,
+    {"preset", MO_TYPE_CHOICE, 0, "default", 0, 0, "default|paper|constrained",
+     "the settings that measured best, the published ones, or those for constraints, which a "
+     "problem that has any starts from"},
     {"topology", MO_TYPE_CHOICE, MO_PARAMETER_TUNABLE, "global", 0, 0, "global|ring",
      "whose best a particle follows: the swarm's, or that of itself and its two neighbours"},
     {"inertia", MO_TYPE_CHOICE, 0, "constant", 0, 0, "constant|falling|constriction",
@@ -30,14 +33,23 @@ static const mo_parameter parameters[] = {
     {"c2", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "1.4", 0, 10, NULL,
      "the pull of the best it follows"},
     {"v-max", MO_TYPE_REAL, 0, "0.5", 1e-6, 1, NULL, "the speed limit, in widths of the box"},
+    {"straight", MO_TYPE_REAL, MO_PARAMETER_TUNABLE, "0", 0, 1, NULL,
+     "the share of moves that draw once for all coordinates, and so can slide along a constraint"},
     {0},
 };
 
 static const mo_implied_default implied[] = {
-    {"preset", "paper", "population", "40"},   {"preset", "paper", "inertia", "falling"},
-    {"inertia", "falling", "w", "0.9"},        {"inertia", "falling", "c1", "2"},
-    {"inertia", "falling", "c2", "2"},         {"inertia", "constriction", "c1", "2.05"},
-    {"inertia", "constriction", "c2", "2.05"}, {0},
+    {"preset", "paper", "population", "40"},
+    {"preset", "paper", "inertia", "falling"},
+    {"preset", "constrained", "population", "200"},
+    {"preset", "constrained", "topology", "ring"},
+    {"preset", "constrained", "straight", "0.95"},
+    {"inertia", "falling", "w", "0.9"},
+    {"inertia", "falling", "c1", "2"},
+    {"inertia", "falling", "c2", "2"},
+    {"inertia", "constriction", "c1", "2.05"},
+    {"inertia", "constriction", "c2", "2.05"},
+    {0},
 };
 
 typedef struct pso {
@@ -88,6 +100,8 @@ static void *create(mo_search *search, const mo_settings *settings, size_t *larg
                        .population = count,
                        .ring = mo_settings_is(settings, "topology", "ring"),
                        .v_max = mo_settings_number(settings, "v-max"),
+                       .straight_share = mo_settings_number(settings, "straight"),
+                       .straight_key = mo_key_for(search->seed, "pso straight"),
                        .pull_key = mo_key_for(search->seed, "pso pull")};
     read_coefficients(&state, settings);
     state.position = mo_search_matrix(search, "positions", count);

@@ -12,7 +12,8 @@ typedef struct pso_state {
 
     bool ring;
     double w_start, w_end, c1, c2, v_max; /* constriction is folded into these */
-    uint64_t pull_key;
+    double straight_share;
+    uint64_t pull_key, straight_key;
 } pso_state;
 
 #endif

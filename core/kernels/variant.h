@@ -138,15 +138,16 @@ MO_INLINE mo_span mo_thread_span(size_t thread, size_t first, size_t items, size
         size_t length = mo_slice_length(items, end);                                               \
         size_t threads = items * ((end + length - 1) / length);                                    \
         uint64_t generation = span->now.generation;                                                \
-        double progress = span->now.progress;                                                      \
+        double progress = span->now.progress, slack = span->now.slack;                                                      \
         uint32_t turn = span->now.turn;                                                            \
         int number = span->device;                                                                 \
         MO_PRAGMA(omp target teams distribute parallel for device(number) defaultmap(none)         \
                   is_device_ptr(state)                                                             \
-                  firstprivate(first, items, end, length, threads, generation, progress, turn))    \
+                  firstprivate(first, items, end, length, threads, generation, progress,   \
+                               slack, turn))    \
         for (size_t thread = 0; thread < threads; thread++)                                        \
             body((const type *)state, mo_thread_span(thread, first, items, length, end,            \
-                                                     (mo_moment){generation, progress, turn}));    \
+                                                     (mo_moment){generation, progress, slack, turn}));    \
     }
 /* clang-format on */
 

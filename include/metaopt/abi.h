@@ -51,6 +51,11 @@ typedef struct mo_variant {
     const char *description; /* may be NULL */
 } mo_variant;
 
+/* Bits of mo_shape.kinds. */
+#define MO_VARIABLE_REAL 0U
+#define MO_VARIABLE_INTEGER 1U
+#define MO_VARIABLE_LOG 2U /* searched by its logarithm, so that each decade is as likely */
+
 /* What `open` says about the problem. The host zeroes it and sets `size`; what it points to must
  * last until `close`. */
 typedef struct mo_shape {
@@ -62,7 +67,13 @@ typedef struct mo_shape {
      * with device code keeps no pointers in it. */
     const void *data;
     size_t data_size;
-    size_t scratch; /* doubles of working space that each point needs in mo_batch.scratch */
+    size_t scratch;        /* doubles of working space that each point needs in mo_batch.scratch */
+    const uint32_t *kinds; /* of the variables; NULL if all are real */
+    /* For each variable, "first|second|..." or NULL; may be NULL. A categorical variable is an
+     * integer, its category's position from 0. */
+    const char *const *categories;
+    /* Constraints: first those that hold at or below 0, then those that hold at 0. */
+    uint32_t inequalities, equalities;
 } mo_shape;
 
 /* Values of mo_batch.simd. */
@@ -84,7 +95,7 @@ typedef struct mo_batch {
     const double *x;
     size_t point_stride, coordinate_stride;
     double *values; /* one a point, to fill; NaN or infinity marks the point as failed */
-    uint32_t objectives, constraints; /* for each point: 1 and 0 */
+    uint32_t objectives, constraints; /* for each point; there is 1 objective */
     uint64_t first_evaluation; /* point i is evaluation number first_evaluation + i, from 1 */
     const void *data;          /* mo_shape.data, where the code runs */
     /* mo_shape.scratch doubles a point. Lane-wise, it has the strides of x; otherwise point i's
@@ -98,6 +109,8 @@ typedef struct mo_batch {
     int32_t (*fail)(const struct mo_batch *batch, size_t point, const char *format, ...)
         MO_PRINTF(3, 4);
     void *host_context;
+    /* Constraint k of point i, to fill, is values[(1 + k) * value_stride + i]. */
+    size_t value_stride;
 } mo_batch;
 
 /* Values of the level of a message. */

@@ -120,7 +120,8 @@ MO_API const char *mo_problem_path(const mo_problem *problem);          /* or NU
 MO_API const mo_settings *mo_problem_settings(const mo_problem *problem);
 MO_API const mo_shape *mo_problem_shape(const mo_problem *problem); /* NULL until open */
 
-/* Evaluates `count` points stored in rows, to the bits that a search sees. */
+/* Evaluates `count` points stored in rows, to the bits that a search sees. `values` takes the
+ * `count` values, and after them as many numbers for each of the shape's constraints. */
 MO_API mo_status mo_problem_evaluate(mo_problem *problem, const double *x, size_t count,
                                      double *values, mo_error *error);
 /* Has the plugin give its account of the point x, if it has one. */
@@ -163,7 +164,7 @@ typedef struct mo_result {
     uint32_t size; /* set by the caller: mo_result result = {.size = sizeof result}; */
     mo_stop stop;
     double value;             /* the best, or NaN while every point has failed */
-    double violation;         /* of its constraints */
+    double violation;         /* of its constraints, beyond the tolerance: 0 if it is feasible */
     uint64_t best_evaluation; /* its number, from 1; 0 while every point has failed */
     uint64_t evaluations, failed_evaluations;
     uint64_t generations; /* batches after the first */
@@ -183,7 +184,10 @@ MO_API void mo_solver_destroy(mo_solver *solver);
 /* Sets a parameter of the algorithm, before the start. */
 MO_API mo_status mo_solver_set(mo_solver *solver, const char *parameter, const char *value,
                                mo_error *error);
-/* Sets evals, time, target, stall, horizon, threads, device or simd, as the command's options do.
+/* Puts a point in the first population, before the start. */
+MO_API mo_status mo_solver_add_start(mo_solver *solver, const double *x, mo_error *error);
+/* Sets evals, time, target, stall, horizon, maximise (no or yes), tolerance, threads, device or
+ * simd, as the command's options do.
  * The first four may also change after a stop, and the search then goes on as if unbroken. */
 MO_API mo_status mo_solver_set_option(mo_solver *solver, const char *option, const char *value,
                                       mo_error *error);

@@ -44,46 +44,63 @@ MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
                                     : "MO_POINTWISE cannot have the flag MO_PLUGIN_LANEWISE")
 
 /* MO_POINTWISE(evaluate, f) defines mo_plugin.evaluate from a function of one point:
- *     double f(const double *x, size_t dimension, const void *data); */
-#ifndef MO_DEVICE_MODULE
+ *     double f(const double *x, size_t dimension, const void *data);
+ * MO_CONSTRAINED(evaluate, f, count) does so for one that also fills `count` constraints:
+ *     double f(const double *x, size_t dimension, const void *data, double *constraints); */
 #define MO_POINTWISE(name, function)                                                               \
-    static int32_t name(void *self, const mo_batch *batch)                                         \
-    {                                                                                              \
-        (void)self;                                                                                \
-        MO_REQUIRE_LAYOUT(batch, 0);                                                               \
-        for (size_t i = 0; i < batch->count; i++)                                                  \
-            batch->values[i] =                                                                     \
-                function(batch->x + i * batch->point_stride, batch->dimension, batch->data);       \
-        return 0;                                                                                  \
-    }
-#else
-#define MO_POINTWISE(name, function)                                                               \
-    MO_DEVICE_BATCH(name, 0,                                                                       \
-                    mo_values[i] = function(mo_x + i * mo_point_stride, mo_dimension, mo_data))
+    MO_EACH_POINT(name, 0, 0,                                                                      \
+                  mo_values[i] = function(mo_x + i * mo_point_stride, mo_dimension, mo_data))
 
-/* Defines a batch function that runs `statement` for each point i, a device thread to a point.
- * Only scalars cross to the kernel: a structure would cost a copy at every launch. */
+#define MO_CONSTRAINED(name, function, count)                                                      \
+    MO_INLINE void name##_point(const double *x, size_t dimension, const void *data,               \
+                                double *value, size_t stride)                                      \
+    {                                                                                              \
+        double constraints[count];                                                                 \
+        for (size_t k = 0; k < (count); k++)                                                       \
+            constraints[k] = __builtin_nan("");                                                    \
+        *value = function(x, dimension, data, constraints);                                        \
+        for (size_t k = 0; k < (count); k++)                                                       \
+            value[(1 + k) * stride] = constraints[k];                                              \
+    }                                                                                              \
+    MO_EACH_POINT(name, 0, count,                                                                  \
+                  name##_point(mo_x + i * mo_point_stride, mo_dimension, mo_data, mo_values + i,   \
+                               mo_value_stride))
+
+#ifdef MO_DEVICE_MODULE
 /* clang-format off */
-#define MO_DEVICE_BATCH(name, lanewise, statement)                                                 \
+#define MO_FOR_EACH_POINT                                                                          \
+    MO_PRAGMA(omp target teams distribute parallel for device(batch->device) defaultmap(none)      \
+              is_device_ptr(mo_x, mo_values, mo_scratch, mo_data)                                  \
+              firstprivate(mo_count, mo_dimension, mo_point_stride, mo_stride, mo_value_stride))
+/* clang-format on */
+#else
+#define MO_FOR_EACH_POINT
+#endif
+
+/* Defines a batch function that runs `statement` for each point i, on a device a thread to a point.
+ * Only scalars cross to the kernel: a structure would cost a copy at every launch. A lane-wise
+ * statement may fill any number of constraints. */
+#define MO_EACH_POINT(name, lanewise, filled, statement)                                           \
     static int32_t name(void *self, const mo_batch *batch)                                         \
     {                                                                                              \
-        (void)self;                                                                                \
         MO_REQUIRE_LAYOUT(batch, lanewise);                                                        \
+        if (!(lanewise) && batch->constraints != (filled))                                         \
+            return batch->fail(batch, 0,                                                           \
+                               "the shape has %u constraints, but the objective fills %u",         \
+                               batch->constraints, (unsigned)(filled));                            \
         const double *mo_x = batch->x;                                                             \
         double *mo_values = batch->values, *mo_scratch = batch->scratch;                           \
         const void *mo_data = batch->data;                                                         \
         size_t mo_count = batch->count, mo_dimension = batch->dimension;                           \
         size_t mo_point_stride = batch->point_stride, mo_stride = batch->coordinate_stride;        \
-        int mo_device = batch->device;                                                             \
-        MO_PRAGMA(omp target teams distribute parallel for device(mo_device) defaultmap(none)      \
-                  is_device_ptr(mo_x, mo_values, mo_scratch, mo_data)                              \
-                  firstprivate(mo_count, mo_dimension, mo_point_stride, mo_stride))                \
+        size_t mo_value_stride = batch->value_stride;                                              \
+        (void)self, (void)mo_scratch, (void)mo_point_stride, (void)mo_stride,                      \
+            (void)mo_value_stride;                                                                 \
+        MO_FOR_EACH_POINT                                                                          \
         for (size_t i = 0; i < mo_count; i++)                                                      \
             statement;                                                                             \
         return 0;                                                                                  \
     }
-/* clang-format on */
-#endif
 
 /* A whole thread-safe plugin, from a function as MO_POINTWISE takes and two arrays of bounds. */
 #define MO_SIMPLE_PLUGIN(plugin_name, function, lower_bounds, upper_bounds)                        \

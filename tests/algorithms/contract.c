@@ -4,7 +4,7 @@
 
 /* Settings that reach code which neither preset does. */
 static const subject further_subjects[] = {
-    {"pso", "topology=ring inertia=constriction", NULL},
+    {"pso", "topology=ring inertia=constriction straight=0.5", NULL},
     {"woa", "selection=none opposition=0.7", NULL},
 };
 
@@ -25,6 +25,7 @@ static void try_subject(subject tried)
         tried.device = on_device ? "0" : "cpu";
         try_promises(promises_of_accounting, tried);
         try_promises(promises_of_repetition, tried);
+        try_promises(promises_of_shapes, tried);
     }
 }
 

@@ -14,7 +14,7 @@ typedef struct promise {
 #define PROMISE(check, cpu_only) {#check, check, cpu_only}
 
 /* Each ends at a NULL name. */
-extern const promise promises_of_accounting[], promises_of_repetition[];
+extern const promise promises_of_accounting[], promises_of_repetition[], promises_of_shapes[];
 
 /* Checks the solver's account of a finished trial against the objective's own record. */
 void check_account(const trial *done);

@@ -65,10 +65,13 @@ def pso(s, seen):
         w = w_start + (w_end - w_start) * len(seen) / BUDGET
         u = uniform_pairs("pso pull", generation)
         x = [list(point) for point in x]
+        choices = uniforms("pso straight", generation)
         for i in range(count):
+            chance, *shared = islice(choices, 3)
             ring = [own[i - 1], own[i], own[(i + 1) % count]]
             leader = min(ring if s["topology"] == "ring" else own, key=f)
-            for j, (u1, u2) in enumerate(islice(u, DIMENSION)):
+            for j, drawn in enumerate(islice(u, DIMENSION)):
+                u1, u2 = shared if chance < s["straight"] else drawn
                 speed = (
                     w * v[i][j] + c1 * u1 * (own[i][j] - x[i][j]) + c2 * u2 * (leader[j] - x[i][j])
                 )
@@ -188,6 +191,7 @@ RULES = {"pso": pso, "cso": cso, "cso-ma": cso, "woa": woa, "aco": aco}
     [
         "pso",
         "pso -a preset=paper",
+        "pso -a preset=constrained -a straight=0.6",
         "pso -a topology=ring -a inertia=constriction -a v-max=0.2",
         "cso",
         "cso -a preset=paper",

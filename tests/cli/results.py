@@ -64,7 +64,7 @@ def the_trace_and_the_baseline_follow_the_objectives_own_log():
         header, *rows = csv.reader(file)
     assert header == ["evaluations", "best", "generation"]
     assert [[float(cell) for cell in row] for row in rows] == expected
-    assert run["baseline"] == {"value": min(values[:10]), "evaluations": 10}
+    assert run["baseline"] == {"value": min(values[:10]), "violation": 0, "evaluations": 10}
 
 
 @test

@@ -113,6 +113,7 @@ static int32_t open_trial(const mo_host *host, mo_shape *shape, void **self)
     shape->lower = opening->lower;
     shape->upper = opening->upper;
     shape->names = opening->names;
+    shape->kinds = opening->kinds;
     return 0;
 }
 

@@ -27,6 +27,7 @@ struct trial {
     size_t dimension;
     double lower[TRIAL_MOST_DIMENSION], upper[TRIAL_MOST_DIMENSION];
     const char *const *names;
+    const uint32_t *kinds;
     trial_function *function;
     double scale;
     uint64_t flags;

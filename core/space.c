@@ -1,0 +1,111 @@
+#include "core/space.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/base/error.h"
+#include "core/base/number.h"
+
+/* Beyond this a double cannot hold the halves between whole numbers. */
+#define INTEGER_MOST 0x1p51
+
+static const char *labels_of(const mo_shape *shape, size_t j)
+{
+    return shape->categories ? shape->categories[j] : NULL;
+}
+
+static uint32_t kind_of(const mo_shape *shape, size_t j)
+{
+    return (shape->kinds ? shape->kinds[j] : 0) | (labels_of(shape, j) ? MO_VARIABLE_INTEGER : 0);
+}
+
+mo_coding mo_coding_of(const mo_shape *shape, size_t j)
+{
+    mo_coding coding = {kind_of(shape, j), shape->lower[j], shape->upper[j], 0, 0};
+    double margin = coding.kind & MO_VARIABLE_INTEGER ? 0.5 : 0;
+    coding.box_lower = coding.lower - margin;
+    coding.box_upper = coding.upper + margin;
+    if (coding.kind & MO_VARIABLE_LOG) {
+        coding.box_lower = mo_log(coding.box_lower);
+        coding.box_upper = mo_max(mo_log(coding.box_upper), coding.box_lower);
+    }
+    return coding;
+}
+
+bool mo_space_is_coded(const mo_shape *shape)
+{
+    for (size_t j = 0; j < shape->dimension; j++)
+        if (kind_of(shape, j) != MO_VARIABLE_REAL)
+            return true;
+    return false;
+}
+
+static mo_status blame(const mo_shape *shape, size_t j, mo_error *error)
+{
+    if (shape->names && shape->names[j])
+        mo_error_prepend(error, "variable %s ", shape->names[j]);
+    else
+        mo_error_prepend(error, "variable x%zu ", j + 1);
+    return MO_ERROR_INPUT;
+}
+
+static bool is_whole(double x)
+{
+    return x == floor(x) && fabs(x) <= INTEGER_MOST;
+}
+
+static double last_category(const char *labels)
+{
+    double last = 0;
+    for (; *labels; labels++)
+        last += *labels == '|';
+    return last;
+}
+
+static const char *fault_of_bounds(const mo_shape *shape, size_t j)
+{
+    double lower = shape->lower[j];
+    double upper = shape->upper[j];
+    uint32_t kind = kind_of(shape, j);
+    if (!isfinite(lower) || !isfinite(upper))
+        return "both must be finite";
+    if (lower > upper)
+        return "the lower must not be above the upper";
+    if (kind & ~(MO_VARIABLE_INTEGER | MO_VARIABLE_LOG))
+        return "its kind needs a newer metaopt";
+    if (kind & MO_VARIABLE_INTEGER && !(is_whole(lower) && is_whole(upper)))
+        return "an integer's must be whole, and within 2^51 of 0";
+    if (kind & MO_VARIABLE_LOG && lower <= 0)
+        return "on a log scale both must be above 0";
+    if (labels_of(shape, j) && (lower < 0 || upper > last_category(labels_of(shape, j))))
+        return "they must be positions among its categories, from 0";
+    return isfinite(upper - lower) ? NULL : "the distance between them overflows; narrow them";
+}
+
+mo_status mo_space_check(const mo_shape *shape, mo_error *error)
+{
+    for (size_t j = 0; j < shape->dimension; j++) {
+        const char *fault = fault_of_bounds(shape, j);
+        if (!fault)
+            continue;
+        mo_error_format(error, "has the bounds %s and %s; %s",
+                        mo_number_exact(shape->lower[j]).text,
+                        mo_number_exact(shape->upper[j]).text, fault);
+        return blame(shape, j, error);
+    }
+    return MO_OK;
+}
+
+mo_status mo_space_check_point(const mo_shape *shape, const double *x, mo_error *error)
+{
+    for (size_t j = 0; j < shape->dimension; j++) {
+        bool integer = kind_of(shape, j) & MO_VARIABLE_INTEGER;
+        if (x[j] >= shape->lower[j] && x[j] <= shape->upper[j] && (!integer || is_whole(x[j])))
+            continue;
+        mo_error_format(error, "must be a %snumber from %s to %s, not %s", integer ? "whole " : "",
+                        mo_number_exact(shape->lower[j]).text,
+                        mo_number_exact(shape->upper[j]).text, mo_number_exact(x[j]).text);
+        return blame(shape, j, error);
+    }
+    return MO_OK;
+}
