@@ -46,7 +46,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 def nanoseconds(result: Result) -> float:
     """For each evaluated coordinate."""
-    return float(1e9 * result["seconds"] / result["evaluations"] / result["parameters"]["dim"])
+    return float(1e9 * result["seconds"] / result["evaluations"] / len(result["best"]["x"]))
 
 
 class Benchmark:
@@ -89,6 +89,20 @@ class Benchmark:
             rows.append(row)
         header = ["size", "pagmo, ns", "pso, ns", "times faster", *(f"{n} / pso" for n in RIVALS)]
         print_table("One thread, for each evaluated coordinate:", header, rows)
+
+    def formula(self) -> None:
+        options = f"{Size(60, 30, 10000, 0).options()} --threads 1"
+        formula = "formula=300+sum(i=1:30,v[i]^2-10*cos(2*pi*v[i]))"
+        typed = f"pso expr -p {formula} -p bounds=v[30]=-5.12:5.12 {options.replace('--dim 30', '')}"
+        best = self.best_of(
+            {
+                "bench": partial(self.ours, "pso", options),
+                "expr": lambda: nanoseconds(self.command.run(typed)),
+            }
+        )
+        ratio = best["expr"] / best["bench"]
+        row = [f"{best['bench']:.2f}", f"{best['expr']:.2f}", self.judged(f"{ratio:.2f}", ratio <= 3)]
+        print_table("pso at 60 x 30:", ["bench, ns", "expr, ns", "expr / bench"], [row])
 
     def two_processes(self, options: str) -> float:
         both = [self.command.start(f"pso bench:rastrigin {options} --threads 1") for _ in range(2)]
@@ -140,6 +154,7 @@ def main() -> None:
     simd = benchmark.command.run("pso bench:sphere --evals 1")["simd"]
     print(f"{processor()}, {simd}; sizes are population x dimension", flush=True)
     benchmark.one_thread()
+    benchmark.formula()
     benchmark.threads()
     benchmark.memory()
     sys.exit(benchmark.missed)

@@ -23,7 +23,8 @@ typedef struct run_outcome {
 json_t *outcome_inputs(const mo_problem *problem, const char *start);
 /* The best point's category for variable j, which the caller frees; NULL if it has none. */
 char *outcome_category(const run_outcome *outcome, size_t j);
-json_t *outcome_report(const run_outcome *outcome);
+/* Fills outcome->report, and writes the plugin's files in `folder` unless that is NULL. */
+mo_status outcome_take_report(run_outcome *outcome, const char *folder, mo_error *error);
 json_t *outcome_json(const run_outcome *outcome);
 void outcome_print_summary(const run_outcome *outcome);
 

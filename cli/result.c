@@ -32,24 +32,6 @@ json_t *outcome_inputs(const mo_problem *problem, const char *start)
                      "start", start ? file_entry(start) : NULL);
 }
 
-static void report_number(const mo_report *report, const char *key, double value)
-{
-    json_object_set_new(report->context, key, cli_json_number(value));
-}
-
-static void report_text(const mo_report *report, const char *key, const char *value)
-{
-    json_object_set_new(report->context, key, cli_json_text(value));
-}
-
-json_t *outcome_report(const run_outcome *outcome)
-{
-    mo_report report = {sizeof report, report_number, report_text, json_object()};
-    if (outcome->result.best_evaluation != 0)
-        mo_problem_report(outcome->problem, outcome->x, &report);
-    return report.context;
-}
-
 /* The settings that have a value; unless `only` is NULL, those that it names. */
 static json_t *settings_json(const mo_settings *settings, const char *const *only)
 {

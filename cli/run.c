@@ -155,8 +155,12 @@ static int report(run *self, mo_status status, const mo_error *error)
         outcome->result.stop = MO_STOP_INTERRUPTED;
     if (status != MO_OK)
         outcome->failure = *error;
+    outcome->report = json_object();
+    mo_error report_error;
     /* A plugin that is still evaluating must not be asked for anything else. */
-    outcome->report = abandoned ? json_object() : outcome_report(outcome);
+    mo_status reported =
+        abandoned ? MO_OK
+                  : outcome_take_report(outcome, cli_value(self->arguments, "out"), &report_error);
 
     mo_error write_error;
     mo_status written = files_finish(&self->files, outcome, &write_error);
@@ -166,6 +170,7 @@ static int report(run *self, mo_status status, const mo_error *error)
         written = MO_ERROR_SYSTEM;
 
     bool failed = cli_conclude(status, error) != EXIT_FINISHED;
+    failed |= cli_conclude(reported, &report_error) != EXIT_FINISHED;
     failed |= cli_conclude(written, &write_error) != EXIT_FINISHED;
     if (outcome->result.stop == MO_STOP_INTERRUPTED)
         return EXIT_SIGNAL_BASE + watch_signal();

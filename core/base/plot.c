@@ -36,6 +36,14 @@ static axis axis_over(double low, double high, double least_step)
     return (axis){.low = first * step, .step = step, .steps = steps};
 }
 
+static axis linear_axis(double low, double high)
+{
+    double size = fmax(fabs(low), fabs(high));
+    double margin = low == high ? fmax(size / 1e3, size == 0) : 0;
+    return axis_over(fmax(low - margin, -1e308), fmin(high + margin, 1e308),
+                     fmax(size * 1e-9, 1e-300));
+}
+
 static axis value_axis(const mo_plot *plot)
 {
     double low = plot->count ? plot->points[0].y : 0;
@@ -55,10 +63,7 @@ static axis value_axis(const mo_plot *plot)
         y.steps += y.floor_is_zero;
         return y;
     }
-    double size = fmax(fabs(low), fabs(high));
-    double margin = low == high ? fmax(size / 1e3, size == 0) : 0;
-    return axis_over(fmax(low - margin, -1e308), fmin(high + margin, 1e308),
-                     fmax(size * 1e-9, 1e-300));
+    return linear_axis(low, high);
 }
 
 static double pixel(axis along, double value, double from, double to)
@@ -127,10 +132,8 @@ static void write_curve(FILE *file, const mo_plot *plot, axis x, axis y)
             end.text, height.text);
 }
 
-void mo_plot_steps(FILE *file, const mo_plot *plot)
+static void write_frame(FILE *file, const mo_plot *plot, axis x, axis y)
 {
-    axis x = axis_over(0, plot->x_end, 1);
-    axis y = value_axis(plot);
     fprintf(file,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
             "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
@@ -145,7 +148,45 @@ void mo_plot_steps(FILE *file, const mo_plot *plot)
     write_text(file, -(TOP + BOTTOM) / 2, 20,
                "transform=\"rotate(-90)\" text-anchor=\"middle\" font-size=\"13\"", y_label);
     write_grid(file, x, y);
+}
+
+void mo_plot_steps(FILE *file, const mo_plot *plot)
+{
+    axis x = axis_over(0, plot->x_end, 1);
+    axis y = value_axis(plot);
+    write_frame(file, plot, x, y);
     if (plot->count > 0)
         write_curve(file, plot, x, y);
+    fputs("</svg>\n", file);
+}
+
+void mo_plot_dots(FILE *file, const mo_plot *plot, const mo_plot_point *line, size_t line_count)
+{
+    mo_plot_point low = plot->points[0];
+    mo_plot_point high = low;
+    for (const mo_plot_point *dot = plot->points; dot < plot->points + plot->count; dot++) {
+        low = (mo_plot_point){fmin(low.x, dot->x), fmin(low.y, dot->y)};
+        high = (mo_plot_point){fmax(high.x, dot->x), fmax(high.y, dot->y)};
+    }
+    axis x = linear_axis(low.x, high.x);
+    axis y = linear_axis(low.y, high.y);
+    write_frame(file, plot, x, y);
+
+    fputs("<path fill=\"none\" stroke=\"#1565c0\" stroke-width=\"2\" d=\"", file);
+    char pen = 'M';
+    for (size_t i = 0; i < line_count; i++) {
+        bool visible = line[i].y >= y.low && line[i].y <= y.low + y.steps * y.step;
+        if (visible)
+            fprintf(file, "%c%s %s", pen,
+                    mo_number_rounded(pixel(x, line[i].x, LEFT, RIGHT), 5).text,
+                    mo_number_rounded(pixel(y, line[i].y, BOTTOM, TOP), 5).text);
+        pen = (char)(visible ? 'L' : 'M');
+    }
+    fputs("\"/>\n", file);
+    for (const mo_plot_point *dot = plot->points; dot < plot->points + plot->count; dot++)
+        fprintf(file,
+                "<circle cx=\"%s\" cy=\"%s\" r=\"3\" fill=\"#d84315\" fill-opacity=\"0.8\"/>\n",
+                mo_number_rounded(pixel(x, dot->x, LEFT, RIGHT), 5).text,
+                mo_number_rounded(pixel(y, dot->y, BOTTOM, TOP), 5).text);
     fputs("</svg>\n", file);
 }

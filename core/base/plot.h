@@ -19,4 +19,8 @@ typedef struct mo_plot {
  * none is negative; zeros are then drawn on its floor, which is labelled 0. */
 void mo_plot_steps(FILE *file, const mo_plot *plot);
 
+/* The points, at least one and in any order, as dots on axes that fit them; and a line through
+ * `line` wherever that is in view. */
+void mo_plot_dots(FILE *file, const mo_plot *plot, const mo_plot_point *line, size_t line_count);
+
 #endif

@@ -148,6 +148,11 @@ typedef struct mo_report {
     void (*number)(const struct mo_report *report, const char *key, double value);
     void (*text)(const struct mo_report *report, const char *key, const char *value);
     void *context;
+    /* The keys between these two go in a group of their own. */
+    void (*begin)(const struct mo_report *report, const char *key);
+    void (*end)(const struct mo_report *report);
+    /* A table or picture for --out, named without a folder. NULL if none is wanted. */
+    void (*file)(const struct mo_report *report, const char *name, const void *bytes, size_t size);
 } mo_report;
 
 #define MO_EXTENSION_REPORT "mo.report/1"

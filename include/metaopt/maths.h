@@ -1,12 +1,13 @@
 /* Elementary functions that give the same bits on every CPU and device, which libm's do not.
  * All are inline and safe in device code; lanes.h extends them to vectors.
  *
- *   mo_exp, mo_log                  within 1.5 ulps
+ *   mo_exp, mo_log, mo_log10        within 1.5 ulps
  *   mo_sin, mo_cos                  within 3 ulps for |x| < 2e8; bounded but inexact beyond
  *   mo_sinpi, mo_cospi              sin(pi x) and cos(pi x), within 5 ulps for any x
  *   mo_sinpi_squared                sin(pi x)^2; the quickest cos(2 pi x) is 1 minus twice this
+ *   mo_asin, mo_acos, mo_atan       within 5 ulps, as is mo_tanh
  *   mo_pow                          within 2 + |y|/64 ulps, with C's special cases
- *   mo_sqrt, mo_abs, mo_round       exact; halves round to even
+ *   mo_sqrt, mo_abs, mo_round       exact, as is mo_floor; halves round to even
  *   mo_min, mo_max                  the second argument if either is NaN
  *   mo_clamp(x, lower, upper)       lower if x is NaN
  *   mo_select(condition, a, b)      condition ? a : b

@@ -49,6 +49,7 @@ static void exp_and_log(void)
         CHECK_ULPS(mo_exp(x), expl(x), 1.5, x);
         x = i < SPECIALS ? x : exp(x);
         CHECK_ULPS(mo_log(x), logl(x), 1.5, x);
+        CHECK_ULPS(mo_log10(x), log10l(x), 1.5, x);
     }
     CHECK(mo_exp(0.0) == 1 && mo_log(1.0) == 0);
 }
@@ -97,6 +98,18 @@ static void powers(void)
         CHECK_THAT(ulps(mo_pow(x, y), expected) <= 2 + fmin(fabs(y), 1e3) / 64 &&
                        (isnan(expected) || !signbit(mo_pow(x, y)) == !signbit(expected)),
                    "pow(%g, %g) is %g, not %g", x, y, mo_pow(x, y), expected);
+    }
+}
+
+static void inverses_and_tanh(void)
+{
+    for (size_t i = 0; i < SAMPLES + SPECIALS; i++) {
+        double x = i < SPECIALS ? special[i] : between(-1, 1) * (i % 2 ? 1 : exp(between(-9, 9)));
+        CHECK_ULPS(mo_atan(x), atanl(x), 5, x);
+        CHECK_ULPS(mo_asin(x), asinl(x), 5, x);
+        CHECK_ULPS(mo_acos(x), acosl(x), 5, x);
+        CHECK_ULPS(mo_tanh(x), tanhl(x), 5, x);
+        CHECK_ULPS(mo_floor(x), floorl(x), 0, x);
     }
 }
 
@@ -164,6 +177,7 @@ int main(void)
     TEST(sin_and_cos);
     TEST(sinpi_and_cospi);
     TEST(powers);
+    TEST(inverses_and_tanh);
     TEST(rounding);
     const char *const sets[] = {"baseline", "avx2", "avx512"};
     bool available = true;

@@ -96,15 +96,15 @@ MO_DEFINE MO_T MO_F(two_to)(MO_T k)
     return MO_F(from_bits)(MO_F(bits)(k + (0x1.8p52 + 1023.0)) << 52);
 }
 
-/* e^r for |r| <= ln(2)/2. */
-MO_DEFINE MO_T MO_F(exp_near_zero)(MO_T r)
+/* e^r - 1 for |r| <= ln(2)/2. */
+MO_DEFINE MO_T MO_F(expm1_near_zero)(MO_T r)
 {
     MO_T z = r * r;
     MO_T even = (0x1.1f4a04e002869p-29 * z + 0x1.27e4f67a07dadp-22) * z + 0x1.a01a0199d4e27p-16;
     even = ((even * z + 0x1.6c16c16c18e9ap-10) * z + 0x1.555555555554ep-5) * z + 0.5;
     MO_T odd = (0x1.af4de6a36d4fcp-26 * z + 0x1.71de0232f4775p-19) * z + 0x1.a01a01abe78f9p-13;
     odd = (odd * z + 0x1.11111111100dcp-7) * z + 0x1.5555555555557p-3;
-    return 1.0 + (r + z * (even + r * odd));
+    return r + z * (even + r * odd);
 }
 
 /* e^(x + rest), where rest is below the last bit of x. */
@@ -114,7 +114,7 @@ MO_DEFINE MO_T MO_F(exp_of_sum)(MO_T x, MO_T rest)
     MO_T k = MO_F(round)(x * 0x1.71547652b82fep+0);
     MO_T r = (x - k * 0x1.62e42feep-1) + (rest - k * 0x1.a39ef35793c76p-33);
     MO_T half = MO_F(round)(0.5 * k); /* two factors reach the subnormals and infinity */
-    return MO_F(exp_near_zero)(r) * MO_F(two_to)(half) * MO_F(two_to)(k - half);
+    return (1.0 + MO_F(expm1_near_zero)(r)) * MO_F(two_to)(half) * MO_F(two_to)(k - half);
 }
 
 MO_DEFINE MO_T MO_F(exp)(MO_T x)
@@ -223,6 +223,65 @@ MO_DEFINE MO_T MO_F(pow)(MO_T x, MO_T y)
     result = MO_F(select)((x < 0.0) & (size < __builtin_inf()) & (y != MO_F(round)(y)),
                           MO_K(__builtin_nan("")), result);
     return MO_F(select)((y == 0.0) | (x == 1.0), MO_K(1.0), result);
+}
+
+/* With the extended logarithm, so that powers of ten give whole numbers. */
+MO_DEFINE MO_T MO_F(log10)(MO_T x)
+{
+    MO_T rest;
+    MO_T logarithm = MO_F(log_extended)(x, &rest);
+    MO_T factor = MO_K(0x1.bcb7b1526e50ep-2);
+    MO_T head = logarithm * factor;
+    MO_T tail = MO_F(product_error)(logarithm, factor, head) +
+                (rest * factor + logarithm * 0x1.95355baaafad3p-57);
+    return MO_F(log_or_special)(x, head + tail);
+}
+
+MO_DEFINE MO_T MO_F(floor)(MO_T x)
+{
+    MO_T nearest = MO_F(round)(x);
+    return MO_F(select)(nearest > x, nearest - 1.0, nearest);
+}
+
+MO_DEFINE MO_T MO_F(with_sign_of)(MO_T size, MO_T x)
+{
+    return MO_F(from_bits)(MO_F(bits)(size) | (MO_F(bits)(x) & 0x8000000000000000ULL));
+}
+
+/* Turned by 0, pi/4 or pi/2 to within pi/8 of 0. */
+MO_DEFINE MO_T MO_F(atan)(MO_T x)
+{
+    const double low = 0.41421356237309503;
+    const double high = 2.414213562373095;
+    MO_T size = MO_F(abs)(x);
+    MO_T eighths =
+        MO_F(select)(size > high, MO_K(2.0), MO_F(select)(size > low, MO_K(1.0), MO_K(0.0)));
+    MO_T t = MO_F(select)(size > high, MO_K(-1.0), size - eighths) /
+             MO_F(select)(size > high, size, 1.0 + size * eighths);
+    MO_T z = t * t;
+    MO_T p = (-0x1.3a27dd63af0a7p-6 * z + 0x1.415ebcba15fd3p-5) * z - 0x1.a09838b71a7cfp-5;
+    p = ((p * z + 0x1.dfe60585956a5p-5) * z - 0x1.10fa73c8057afp-4) * z + 0x1.3b1262bf324fdp-4;
+    p = ((p * z - 0x1.745d0b25982f3p-4) * z + 0x1.c71c71852a359p-4) * z - 0x1.2492492436016p-3;
+    p = (p * z + 0x1.9999999999349p-3) * z - 0x1.5555555555555p-2;
+    MO_T turned = t + (t * z * p + eighths * 0x1.1a62633145c07p-55);
+    return MO_F(with_sign_of)(eighths * 0x1.921fb54442d18p-1 + turned, x);
+}
+
+MO_DEFINE MO_T MO_F(asin)(MO_T x)
+{
+    return MO_F(atan)(x / MO_F(sqrt)((1.0 - x) * (1.0 + x)));
+}
+
+MO_DEFINE MO_T MO_F(acos)(MO_T x)
+{
+    return 2.0 * MO_F(atan)(MO_F(sqrt)((1.0 - x) / (1.0 + x)));
+}
+
+MO_DEFINE MO_T MO_F(tanh)(MO_T x)
+{
+    MO_T twice = MO_F(limit)(2.0 * MO_F(abs)(x), 0.0, 80.0);
+    MO_T t = MO_F(select)(twice < 0.34, MO_F(expm1_near_zero)(twice), MO_F(exp)(twice) - 1.0);
+    return MO_F(with_sign_of)(t / (t + 2.0), x);
 }
 
 /* A standard normal from two uniforms on [0, 1), by Box and Muller's transform. */

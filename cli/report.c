@@ -1,0 +1,85 @@
+/* Takes the plugin's account of the best point: keys for the result, and files for --out. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/outcome.h"
+#include "core/base/error.h"
+#include "core/base/output.h"
+
+enum { MOST_GROUPS = 8 };
+
+typedef struct account {
+    json_t *groups[MOST_GROUPS];
+    size_t depth; /* keys nested past the limit are dropped */
+    const char *folder;
+    mo_status status;
+    mo_error *error;
+} account;
+
+/* Returns the value if it was kept. */
+static json_t *add(const mo_report *report, const char *key, json_t *value)
+{
+    const account *taken = report->context;
+    json_t *group = taken->depth < MOST_GROUPS ? taken->groups[taken->depth] : NULL;
+    return json_object_set_new(group, key, value) == 0 ? value : NULL;
+}
+
+static void add_number(const mo_report *report, const char *key, double value)
+{
+    add(report, key, cli_json_number(value));
+}
+
+static void add_text(const mo_report *report, const char *key, const char *value)
+{
+    add(report, key, cli_json_text(value));
+}
+
+static void begin_group(const mo_report *report, const char *key)
+{
+    account *taken = report->context;
+    json_t *group = add(report, key, json_object());
+    if (++taken->depth < MOST_GROUPS)
+        taken->groups[taken->depth] = group;
+}
+
+static void end_group(const mo_report *report)
+{
+    account *taken = report->context;
+    taken->depth -= taken->depth > 0;
+}
+
+static mo_status write_file(const char *folder, const char *name, const void *bytes, size_t size,
+                            mo_error *error)
+{
+    char *path = NULL;
+    if (strchr(name, '/'))
+        return MO_FAIL(error, MO_ERROR_SYSTEM, "the plugin's file '%s' must not name a folder",
+                       name);
+    if (asprintf(&path, "%s/%s", folder, name) < 0)
+        return MO_OUT_OF_MEMORY(error);
+    mo_output output;
+    mo_status status = mo_output_open(&output, path, error);
+    free(path);
+    if (status != MO_OK)
+        return status;
+    fwrite(bytes, 1, size, output.file);
+    return mo_output_commit(&output, error);
+}
+
+static void add_file(const mo_report *report, const char *name, const void *bytes, size_t size)
+{
+    account *taken = report->context;
+    if (taken->status == MO_OK)
+        taken->status = write_file(taken->folder, name, bytes, size, taken->error);
+}
+
+mo_status outcome_take_report(run_outcome *outcome, const char *folder, mo_error *error)
+{
+    account taken = {.groups = {outcome->report}, .folder = folder, .error = error};
+    mo_report report = {
+        sizeof report,           add_number, add_text, &taken, begin_group, end_group,
+        folder ? add_file : NULL};
+    if (outcome->result.best_evaluation != 0)
+        mo_problem_report(outcome->problem, outcome->x, &report);
+    return taken.status;
+}
