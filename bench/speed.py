@@ -93,7 +93,9 @@ class Benchmark:
     def formula(self) -> None:
         options = f"{Size(60, 30, 10000, 0).options()} --threads 1"
         formula = "formula=300+sum(i=1:30,v[i]^2-10*cos(2*pi*v[i]))"
-        typed = f"pso expr -p {formula} -p bounds=v[30]=-5.12:5.12 {options.replace('--dim 30', '')}"
+        typed = (
+            f"pso expr -p {formula} -p bounds=v[30]=-5.12:5.12 {options.replace('--dim 30', '')}"
+        )
         best = self.best_of(
             {
                 "bench": partial(self.ours, "pso", options),
@@ -101,7 +103,11 @@ class Benchmark:
             }
         )
         ratio = best["expr"] / best["bench"]
-        row = [f"{best['bench']:.2f}", f"{best['expr']:.2f}", self.judged(f"{ratio:.2f}", ratio <= 3)]
+        row = [
+            f"{best['bench']:.2f}",
+            f"{best['expr']:.2f}",
+            self.judged(f"{ratio:.2f}", ratio <= 3),
+        ]
         print_table("pso at 60 x 30:", ["bench, ns", "expr, ns", "expr / bench"], [row])
 
     def two_processes(self, options: str) -> float:

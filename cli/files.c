@@ -147,9 +147,14 @@ static mo_status write_picture(const run_files *files, const run_outcome *outcom
     char subtitle[200];
     snprintf(title, sizeof title, "%s on %.56s", mo_solver_algorithm(outcome->solver)->name,
              slash ? slash + 1 : outcome->problem_name);
-    snprintf(subtitle, sizeof subtitle, "best %s at evaluation %s; dimension %zu, seed %llu",
-             result->violation == 0 ? mo_number_rounded(result->value, 10).text : "none feasible",
-             terminal_count(result->best_evaluation).text,
+    char finding[96] = "no point had a value";
+    if (result->violation > 0)
+        snprintf(finding, sizeof finding, "no feasible point was found");
+    else if (result->best_evaluation != 0)
+        snprintf(finding, sizeof finding, "best %s at evaluation %s",
+                 mo_number_rounded(result->value, 10).text,
+                 terminal_count(result->best_evaluation).text);
+    snprintf(subtitle, sizeof subtitle, "%s; dimension %zu, seed %llu", finding,
              mo_problem_shape(outcome->problem)->dimension, (unsigned long long)outcome->seed);
     mo_output output;
     if (mo_output_open(&output, files->picture_path, error) != MO_OK)

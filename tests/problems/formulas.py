@@ -34,11 +34,16 @@ def in_python(formula, x, y):
 )
 def matches_python(formula):
     generator = random.Random(formula)
-    points = [[generator.uniform(-2, 2) * 10 ** generator.randint(-3, 1), generator.uniform(-2, 2)] for _ in range(300)]
+    points = [
+        [generator.uniform(-2, 2) * 10 ** generator.randint(-3, 1), generator.uniform(-2, 2)]
+        for _ in range(300)
+    ]
     for point, value in zip(points, evaluate(expr(formula), points), strict=True):
         expected = in_python(formula, *point)
         slack = 1e-13 if "pi" in formula else 0
-        assert math.isclose(value, expected, rel_tol=2e-15, abs_tol=slack) or (math.isnan(value) and math.isnan(expected)), (point, value, expected)
+        assert math.isclose(value, expected, rel_tol=2e-15, abs_tol=slack) or (
+            math.isnan(value) and math.isnan(expected)
+        ), (point, value, expected)
 
 
 @test
@@ -49,11 +54,25 @@ def random_formulas_match_python():
         if depth == 0 or generator.random() < 0.2:
             return generator.choice(["x", "y", "2.0", "0.3", "pi"])
         a, b = grow(depth - 1), grow(depth - 1)
-        return generator.choice([f"{a} + {b}", f"{a} - {b}", f"{a} * {b}", f"-{a}", f"({a})", f"({a})^2", f"atan({a})", f"max({a}, {b})", f"{a} / (3 + abs({b}))"])
+        return generator.choice(
+            [
+                f"{a} + {b}",
+                f"{a} - {b}",
+                f"{a} * {b}",
+                f"-{a}",
+                f"({a})",
+                f"({a})^2",
+                f"atan({a})",
+                f"max({a}, {b})",
+                f"{a} / (3 + abs({b}))",
+            ]
+        )
 
     for formula in [grow(4) for _ in range(120)]:
         (value,) = evaluate(expr(formula), [[0.7, -1.3]])
-        assert math.isclose(value, in_python(formula, 0.7, -1.3), rel_tol=1e-9, abs_tol=1e-12), formula
+        assert math.isclose(
+            value, in_python(formula, 0.7, -1.3), rel_tol=1e-9, abs_tol=1e-12
+        ), formula
 
 
 @test
@@ -62,7 +81,9 @@ def sums_categories_and_nan():
     assert evaluate(nested, [[2, 3, 5]]) == [2 + 2 * 5 + 3 * 10 + 6]
     kinds = expr("size + 100*(wood == red oak)", " size = 10|2.5|50 , wood=ash|red oak")
     assert evaluate(kinds, [[1, 1], [2, 0]]) == [102.5, 50]
-    assert result(f"pso {kinds} --evals 300")["report"] == {"variables": {"size": "2.5", "wood": "ash"}}
+    assert result(f"pso {kinds} --evals 300")["report"] == {
+        "variables": {"size": "2.5", "wood": "ash"}
+    }
     assert evaluate(expr("floor(log10(x))"), [[1e3, 0], [1e15, 0], [1e-3, 0]]) == [3, 15, -3]
     for formula in ("min(log(x), 1)", "max(1, log(x))", "(log(x) > 0)"):
         assert math.isnan(evaluate(expr(formula), [[-1, 0]])[0])
@@ -73,7 +94,9 @@ def constraints_of_both_kinds_hold_in_any_order():
     example = shlex.split(json.loads(metaopt("describe expr --json").stdout)["example"])
     best = result([*example[2:], "--seed", "1"])["best"]
     assert math.isclose(best["value"], 0.5, rel_tol=1e-6) and best["variables"]["n"] == 1
-    best = result(f"pso {expr('x^2 + y^2', constraints='x + y = 2; x >= 1.5; y < 9;')} --seed 1")["best"]
+    best = result(f"pso {expr('x^2 + y^2', constraints='x + y = 2; x >= 1.5; y < 9;')} --seed 1")[
+        "best"
+    ]
     assert math.dist(best["x"], (1.5, 0.5)) < 1e-3 and best["violation"] == 0
 
 
@@ -109,20 +132,30 @@ def is_refused(case):
 @each(["a + b*u", "a + b*u + 0*t"])
 def fit_finds_the_line_of_least_squares_and_draws_it(model):
     Path("d.csv").write_text("Run 2\n\nT;U;<Yield>\n0;0;1,0\n0;1;3,5\n;;\n0;2;5,0\n", "utf-8-sig")
-    search = f"pso fit -p data=d.csv -p model='{model}' -p bounds=a=-9:9,b=-9:9 -p 'response=<yield>'"
+    search = (
+        f"pso fit -p data=d.csv -p model='{model}' -p bounds=a=-9:9,b=-9:9 -p 'response=<yield>'"
+    )
     run = result(f"{search} --seed 1 --out o")
     assert math.dist(run["report"]["variables"].values(), (7 / 6, 2)) < 1e-6
-    assert run["report"]["rss"] == run["best"]["value"] and math.isclose(run["best"]["value"], 1 / 6)
+    assert run["report"]["rss"] == run["best"]["value"] and math.isclose(
+        run["best"]["value"], 1 / 6
+    )
     picture = ElementTree.parse("o/fit.svg").getroot()
     assert "<yield>" in "".join(picture.itertext()) and len(picture.findall(".//{*}circle")) == 3
 
 
 @each(["BoxBOD.csv", "Rat43.csv"])
 def fit_reaches_the_certified_value(name):
-    case = next(c for c in json.loads(data_file("nist/certified.json").read_text()) if c["data"] == name)
+    case = next(
+        c for c in json.loads(data_file("nist/certified.json").read_text()) if c["data"] == name
+    )
     bounds = ",".join(f"{key}={low}:{high}" for key, (low, high) in case["bounds"].items())
-    search = f"pso fit -p data={data_file('nist/' + name)} -p model='{case['model']}' -p bounds={bounds}"
-    values = [result(f"{search} --evals 2e5 --seed {seed}")["best"]["value"] for seed in range(1, 11)]
+    search = (
+        f"pso fit -p data={data_file('nist/' + name)} -p model='{case['model']}' -p bounds={bounds}"
+    )
+    values = [
+        result(f"{search} --evals 2e5 --seed {seed}")["best"]["value"] for seed in range(1, 11)
+    ]
     assert sum(math.isclose(value, case["rss"], rel_tol=1e-8) for value in values) >= 9, values
 
 
@@ -134,7 +167,9 @@ def fit_reaches_the_certified_value(name):
 )
 def passes_plugin_check_on_each_instruction_set_and_the_device(problem):
     text = metaopt(f"plugin check {problem}").stdout
-    assert "not ok" not in text and (not OFFLOAD_TAG.endswith("host") or "SKIP" not in text.splitlines()[-1])
+    assert "not ok" not in text and (
+        not OFFLOAD_TAG.endswith("host") or "SKIP" not in text.splitlines()[-1]
+    )
 
 
 main()

@@ -4,7 +4,20 @@ import json
 import math
 from pathlib import Path
 
-from tap import BUILD, OFFLOAD_TAG, SOURCE, Skip, algorithms, compile_plugin, each, evaluate, main, metaopt, refusal, result, test
+from tap import (
+    BUILD,
+    OFFLOAD_TAG,
+    SOURCE,
+    algorithms,
+    compile_plugin,
+    each,
+    evaluate,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+)
 
 SHAPES = BUILD / "tests/support/.libs/shapes.so"
 VESSEL = SOURCE / "examples/pressure-vessel/pressure-vessel.c"
