@@ -20,7 +20,9 @@ def examples():
 @each(examples())
 def an_example_runs(block):
     shutil.copytree(SOURCE / "examples", "examples", copy_function=shutil.copyfile)
-    done = subprocess.run(["bash", "-e"], input=block, text=True, capture_output=True, env=WITH_COMMAND)
+    done = subprocess.run(
+        ["bash", "-e"], input=block, text=True, capture_output=True, env=WITH_COMMAND
+    )
     assert done.returncode == 0 and done.stdout, done.stderr
 
 
