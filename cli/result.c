@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "cli/outcome.h"
+#include "core/base/names.h"
 
 enum { RESULT_FORMAT = 1 };
 
@@ -59,9 +60,9 @@ char *outcome_category(const run_outcome *outcome, size_t j)
     const char *label = shape->categories ? shape->categories[j] : NULL;
     if (!label || outcome->result.best_evaluation == 0)
         return NULL;
-    for (size_t passed = 0; passed < (size_t)outcome->x[j]; passed++)
-        label += strcspn(label, "|") + 1;
-    return strndup(label, strcspn(label, "|"));
+    size_t length = 0;
+    label = mo_choice_at(label, (size_t)outcome->x[j], &length);
+    return label ? strndup(label, length) : NULL;
 }
 
 /* NULL where the variables have no names. */

@@ -4,7 +4,6 @@
 
 #include "core/base/error.h"
 #include "core/base/number.h"
-#include "core/kernels/transpose.h"
 
 static bool is_lanewise(const mo_evaluator *evaluator)
 {
@@ -121,13 +120,10 @@ static mo_matrix points_of(const mo_evaluator *evaluator, const mo_portion *port
 static mo_matrix rows_on_device(const mo_evaluator *evaluator, const mo_portion *portion)
 {
     size_t dimension = evaluator->objective->shape.dimension;
-#ifdef MO_OFFLOAD_TAG
     if (evaluator->device_rows)
-        mo_make_rows_device(points_of(evaluator, portion), portion->count, dimension,
-                            evaluator->device_rows, evaluator->backend->device);
-#else
-    (void)portion;
-#endif
+        mo_convert_points(strided(evaluator, points_of(evaluator, portion)),
+                          (mo_strided){evaluator->device_rows, dimension, 1}, portion->count,
+                          dimension, NULL, evaluator->backend->device);
     return (mo_matrix){evaluator->device_rows, dimension};
 }
 
@@ -217,6 +213,7 @@ static mo_status try_both(mo_evaluator *evaluator, double values[2], mo_error *e
         x[step * j] = x[j];
     mo_matrix point = {mo_arena_copy(arena, "trial point", x, step * shape->dimension * sizeof *x),
                        step == 1 ? shape->dimension : step};
+    /* The tests' stand-in driver runs no kernel, and then hands this value back. */
     mo_evaluator_take_back(evaluator, 1);
     size_t done = 0;
     mo_status status = mo_arena_check(arena, error);

@@ -43,8 +43,9 @@ mo_search mo_search_create(mo_backend *backend, const mo_shape *shape, uint64_t 
     if (!box)
         return search;
     for (size_t j = 0; j < shape->dimension; j++) {
-        box[j] = mo_coding_of(shape, j).box_lower;
-        box[shape->dimension + j] = mo_coding_of(shape, j).box_upper;
+        mo_coding coding = mo_coding_of(shape, j);
+        box[j] = coding.box_lower;
+        box[shape->dimension + j] = coding.box_upper;
     }
     mo_arena_write(&backend->arena, frame->lower, box, shape->dimension * sizeof *box);
     mo_arena_write(&backend->arena, frame->upper, box + shape->dimension,

@@ -21,6 +21,17 @@ bool mo_names_match(const char *a, const char *b)
     return folded(*a) == folded(*b);
 }
 
+const char *mo_choice_at(const char *choices, size_t position, size_t *length)
+{
+    for (;; choices += *length + 1, position--) {
+        *length = strcspn(choices, "|");
+        if (position == 0)
+            return choices;
+        if (choices[*length] == '\0')
+            return NULL;
+    }
+}
+
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

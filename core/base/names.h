@@ -9,6 +9,9 @@
 /* Letter case does not matter, and '-' and '_' are the same. */
 bool mo_names_match(const char *a, const char *b);
 
+/* The choice at `position`, from 0, in "first|second|..." with its length; NULL past the last. */
+const char *mo_choice_at(const char *choices, size_t position, size_t *length);
+
 /* Start as {.unknown = name}, offer each known name, then append the hint to a message. */
 typedef struct mo_hint {
     const char *unknown;

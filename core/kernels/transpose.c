@@ -2,19 +2,7 @@
 
 #include "core/kernels/variant.h"
 
-#ifdef MO_DEVICE_MODULE
-
-void mo_make_rows_device(mo_matrix points, size_t count, size_t dimension, double *rows, int device)
-{
-    const double *data = points.data;
-    size_t stride = points.stride;
-#pragma omp target teams distribute parallel for device(device) defaultmap(none)                   \
-    is_device_ptr(data, rows) firstprivate(count, dimension, stride)
-    for (size_t cell = 0; cell < count * dimension; cell++)
-        rows[cell] = data[cell % dimension * stride + cell / dimension];
-}
-
-#else
+#ifndef MO_DEVICE_MODULE /* a device's layout already has a lane for each point */
 
 #if MO_LANES >= 4
 /* Two coordinates of four rows. Loading halves leaves one shuffle for each vector stored. */

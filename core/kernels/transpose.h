@@ -1,4 +1,4 @@
-/* Between rows and the layouts that objectives take. */
+/* From rows to the layout that lane-wise objectives take on the CPU. */
 #ifndef MO_KERNELS_TRANSPOSE_H
 #define MO_KERNELS_TRANSPOSE_H
 
@@ -8,9 +8,5 @@
 typedef void mo_tile_code(const double *rows, size_t stride, size_t count, size_t dimension,
                           double *tile);
 mo_tile_code MO_CPU_VARIANTS(mo_make_tile);
-
-/* Within a device: the first `count` points of a matrix become rows without padding. */
-void mo_make_rows_device(mo_matrix points, size_t count, size_t dimension, double *rows,
-                         int device);
 
 #endif

@@ -22,13 +22,11 @@ size_t name_length(const char *text)
 
 bool category_at(const char *categories, size_t position, char *label, size_t size)
 {
-    for (; position > 0 && categories; position--) {
-        categories = strchr(categories, '|');
-        categories = categories ? categories + 1 : NULL;
-    }
-    if (categories)
-        snprintf(label, size, "%.*s", (int)strcspn(categories, "|"), categories);
-    return categories != NULL;
+    size_t length = 0;
+    const char *category = mo_choice_at(categories, position, &length);
+    if (category)
+        snprintf(label, size, "%.*s", (int)length, category);
+    return category != NULL;
 }
 
 static int32_t read_categories(const mo_host *host, const char *text, declaration *variable)

@@ -16,6 +16,7 @@ from tap import (
     compile_plugin,
     data_file,
     each,
+    has_device,
     main,
     metaopt,
     refusal,
@@ -153,10 +154,6 @@ def build_device_module(source):
     ]
     output(*compiler, f"-I{PREFIX}/include", source, "-o", module)
     return Path(module)
-
-
-def has_device():
-    return "\n0 " in output(PREFIX / "bin/metaopt", "list", "devices")
 
 
 @test

@@ -13,6 +13,7 @@ from tap import (
     Skip,
     algorithms,
     each,
+    has_device,
     main,
     metaopt,
     refusal,
@@ -21,7 +22,7 @@ from tap import (
 )
 
 MANDATORY = {"OMP_TARGET_OFFLOAD": "MANDATORY"}
-HAS_DEVICE = len(json.loads(metaopt("list devices --json").stdout)["devices"]) > 1
+HAS_DEVICE = has_device()
 PROBLEMS = [e["name"] for e in json.loads(metaopt("list problems --json").stdout)["problems"]]
 SUMMARY_BYTES = 64
 

@@ -12,6 +12,7 @@ from tap import (
     compile_plugin,
     each,
     evaluate,
+    has_device,
     main,
     metaopt,
     refusal,
@@ -100,7 +101,7 @@ def plugin_check_knows_constraints_and_integers():
 def instruction_sets_threads_and_the_device_give_the_same_bits(case):
     places = ["--simd baseline", "--threads 3"]
     with_device_code = []
-    if OFFLOAD_TAG and "\n0 " in metaopt("list devices").stdout:
+    if has_device():
         places.append("--device 0")
         Path("shapes.so").symlink_to(SHAPES)
         Path(f"shapes.{OFFLOAD_TAG}.so").symlink_to(SHAPES.with_name("shapes-device.so"))

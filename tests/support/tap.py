@@ -106,6 +106,10 @@ def algorithms():
     return [entry["name"] for entry in listed["algorithms"]]
 
 
+def has_device():
+    return len(json.loads(metaopt("list devices --json").stdout)["devices"]) > 1
+
+
 def compile_plugin(source, name, *flags):
     """Builds ./NAME.so from a path or from C text, as a user would."""
     if isinstance(source, str):
