@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "algorithms/aco/trails.h"
+#include "core/base/error.h"
 #include "core/base/sizes.h"
 
 /* Without `nearest`, candidates come from about so many pairs, but from at least so many each. */
@@ -52,10 +53,14 @@ static void list_candidates(aco_desires *desires, const aco_table *pairs, size_t
                             uint32_t *items, double *appeals)
 {
     const mo_guides *guides = &desires->search->guides;
-    if (guides->desirability.nearest)
-        guides->desirability.nearest(guides->self, before, items, pairs->fixed);
-    else
+    mo_fault *fault = desires->search->fault;
+    if (!guides->desirability.nearest)
         search_for_nearest(desires, pairs, before, items, appeals);
+    else if (guides->desirability.nearest(guides->self, before, items, pairs->fixed) != 0)
+        fault->status = MO_FAIL(&fault->error, MO_ERROR_OBJECTIVE,
+                                "the problem failed to list the items nearest to item %zu, as "
+                                "when it is out of memory",
+                                before);
     double first = 1, total = 0;
     for (size_t k = 0; k < pairs->fixed; k++) {
         items[k] %= (uint32_t)pairs->rows;

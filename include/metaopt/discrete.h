@@ -27,8 +27,8 @@ typedef struct mo_desirability_extension {
     /* On a route: that `after` comes straight after `before`. */
     double (*follows)(void *self, size_t before, size_t after);
     /* The `count` most desirable items to follow `before`, in order. It spares the host a call of
-     * `follows` for every pair. */
-    void (*nearest)(void *self, size_t before, uint32_t *items, size_t count);
+     * `follows` for every pair. Returns 0, or nonzero to end the run. */
+    int32_t (*nearest)(void *self, size_t before, uint32_t *items, size_t count);
     /* In any other order: that `item` comes early. */
     double (*leads)(void *self, size_t item);
     /* In an assignment: that the variable has that value. 0 rules the value out. */

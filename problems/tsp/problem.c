@@ -116,15 +116,17 @@ static double follows(void *self, size_t before, size_t after)
     return 1 / (tsp_distance(problem->map, before, after) + 0.1 * problem->spacing + 1e-100);
 }
 
-static void nearest(void *self, size_t before, uint32_t *items, size_t count)
+static int32_t nearest(void *self, size_t before, uint32_t *items, size_t count)
 {
     const tsp_problem *problem = self;
     tsp_neighbour *near = calloc(count, sizeof *near);
-    size_t found =
-        near ? tsp_tree_nearest(&problem->tree, (uint32_t)before, TSP_ANYWHERE, near, count) : 0;
+    if (!near)
+        return 1;
+    size_t found = tsp_tree_nearest(&problem->tree, (uint32_t)before, TSP_ANYWHERE, near, count);
     for (size_t k = 0; k < count; k++)
         items[k] = k < found ? near[k].city : (uint32_t)((before + k + 1) % problem->map->count);
     free(near);
+    return 0;
 }
 
 const void *tsp_extension(void *self, const char *id)

@@ -2,7 +2,7 @@
 
 import json
 
-from tap import BUILD, each, has_device, logged_numbers, main, metaopt, result, test
+from tap import BUILD, each, has_device, logged_numbers, main, metaopt, refusal, result, test
 
 ERRANDS = BUILD / "tests/support/.libs/errands.so"
 SPACES = [
@@ -28,6 +28,11 @@ def its_trails_alone_beat_random_search(space):
 def desirability_helps_the_first_ants(space):
     plain, hinted = (value(f"aco {ERRANDS} {space} -p hints={k} --evals 10") for k in (0, 1))
     assert hinted < 0.7 * plain
+
+
+@each(["aco", "maco", "aco-wwo"])
+def a_failure_to_list_the_nearest_ends_the_run(name):
+    refusal(f"run {name} {ERRANDS} -p hints=2 --evals 100", "failed to list the items", status=1)
 
 
 @test

@@ -41,6 +41,13 @@ static double follows(void *self, size_t before, size_t after)
     return 1 / apart(self, before, after);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the extension's type
+static int32_t nearest_that_fails(void *self, size_t before, uint32_t *items, size_t count)
+{
+    (void)self, (void)before, (void)items, (void)count;
+    return 1;
+}
+
 static double leads(void *self, size_t item)
 {
     return 1 / (double)(1 + home(self, item));
@@ -68,6 +75,8 @@ static int32_t open_errands(const mo_host *host, mo_shape *shape, void **out)
     if (host->number(host, "hints") > 0)
         self->desirability =
             (mo_desirability_extension){sizeof self->desirability, follows, NULL, leads, takes};
+    if (host->number(host, "hints") == 2)
+        self->desirability.nearest = nearest_that_fails;
     for (size_t j = items; j < dimension; j++) {
         bounds[dimension + j] = 3;
         kinds[j] = j + 1 < dimension ? MO_VARIABLE_INTEGER : MO_VARIABLE_REAL;
@@ -97,7 +106,7 @@ static const mo_parameter parameters[] = {
     {"choices", MO_TYPE_INTEGER, 0, "0", 0, 1e6, NULL, "which bring the real variable with them"},
     {"order", MO_TYPE_CHOICE, 0, "route", 0, 0, "route|places", "what matters in it"},
     {"precedences", MO_TYPE_INTEGER, 0, "0", 0, 3, NULL, "which the best point keeps"},
-    {"hints", MO_TYPE_INTEGER, 0, "0", 0, 1, NULL, "whether it offers desirability"},
+    {"hints", MO_TYPE_INTEGER, 0, "0", 0, 2, NULL, "1 offers desirability, and 2 fails at it"},
     {0},
 };
 
