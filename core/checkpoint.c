@@ -55,13 +55,17 @@ static const char *take_text(mo_transcript *transcript, const char *name)
     return NULL;
 }
 
+static bool is_saved(const char *kind, const char *name)
+{
+    return strcmp(kind, "option") != 0 || !mo_option_is_placement(name);
+}
+
 /* Defaults too, which a later release may change. */
 static void write_settings(mo_transcript *transcript, const char *kind, const mo_settings *settings)
 {
-    bool are_options = strcmp(kind, "option") == 0;
     for (size_t i = 0; i < mo_settings_count(settings); i++) {
         const char *name = mo_settings_parameter(settings, i)->name;
-        if (mo_settings_text(settings, name) && !(are_options && mo_option_is_placement(name))) {
+        if (mo_settings_text(settings, name) && is_saved(kind, name)) {
             write_text(transcript, kind, name);
             write_text(transcript, kind, mo_settings_text(settings, name));
         }
@@ -73,7 +77,10 @@ static void read_settings(mo_transcript *transcript, const char *kind, mo_settin
     while (transcript->status == MO_OK && mo_transcript_find(transcript, kind)) {
         const char *name = take_text(transcript, kind);
         const char *value = take_text(transcript, kind);
-        mo_status status = name && value ? mo_settings_set(settings, name, value, NULL) : MO_OK;
+        mo_status status = MO_OK;
+        if (name && value)
+            status = is_saved(kind, name) ? mo_settings_set(settings, name, value, NULL)
+                                          : MO_ERROR_INPUT;
         if (status == MO_ERROR_MEMORY)
             mo_transcript_need(transcript, NULL);
         else if (status != MO_OK)

@@ -178,6 +178,14 @@ def a_newer_format_or_another_revision_is_refused():
 
 
 @test
+def an_option_that_is_chosen_afresh_is_not_taken_from_a_checkpoint():
+    result("pso bench:sphere --evals 9 --time 5 --checkpoint c")
+    rewrite(b"option\0\5\0\0\0\0\0\0\0time\0", b"option\0\4\0\0\0\0\0\0\0log\0")
+    refusal("resume c --evals 20", "option")
+    assert not Path("5").exists()
+
+
+@test
 def a_full_disk_leaves_the_last_good_checkpoint_and_the_result():
     result(f"pso {RASTRIGIN} --evals 200 --checkpoint c")
     good = Path("c").read_bytes()
