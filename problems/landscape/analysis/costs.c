@@ -12,6 +12,7 @@
 
 #include "problems/landscape/analysis/linking.h"
 #include "problems/landscape/analysis/queue.h"
+#include "problems/landscape/analysis/room.h"
 #include "problems/landscape/analysis/task.h"
 
 enum { PAGE_CELLS = 32, EFFORT_OF_A_LINK = 32 };
@@ -33,25 +34,12 @@ typedef struct search {
     /* Only the pages that a search touches take memory. */
     uint32_t *page_places; /* one more than the place in `pages`, or 0 */
     page *pages;
-    uint32_t page_count, page_room;
+    uint32_t page_count;
+    size_t page_room;
     double *lengths; /* to each patch; 0 for one that is not yet found */
     uint32_t *found;
     size_t found_count;
 } search;
-
-/* So that the pages of a cell's neighbours can be added without a check. */
-static bool reserve_pages(search *self)
-{
-    if (self->page_count + LAND_STEPS <= self->page_room)
-        return true;
-    uint32_t room = self->page_room + self->page_room / 2 + 256;
-    page *pages = realloc(self->pages, room * sizeof *pages);
-    if (!pages)
-        return false;
-    self->pages = pages;
-    self->page_room = room;
-    return true;
-}
 
 static inline visit *visit_of(search *self, uint32_t cell)
 {
@@ -68,7 +56,8 @@ static inline visit *visit_of(search *self, uint32_t cell)
 
 static bool spread(search *self, uint32_t cell, visit here)
 {
-    if (!reserve_pages(self))
+    /* So that the pages of the cell's neighbours can be added without a check. */
+    if (!LAND_ENSURE_ROOM(self->pages, self->page_room, self->page_count + LAND_STEPS))
         return false;
     const land_grid *grid = &self->job->grid;
     const land_network *network = self->job->network;

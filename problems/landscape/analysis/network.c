@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "problems/landscape/analysis/linking.h"
+#include "problems/landscape/analysis/room.h"
 
 #define MOST_EFFORT_OF_A_PATCH 4e6 /* which bounds a thread's memory */
 
@@ -56,14 +57,9 @@ static bool find_meetings(land_linking *job)
     job->first_meeting = calloc(patches + 1, sizeof *job->first_meeting);
     bool is_fine = places && job->first_meeting;
     for (size_t patch = 0; is_fine && patch < patches; patch++) {
-        if (count + patches > room) {
-            room = 2 * (count + patches);
-            land_meeting *meetings = realloc(job->meetings, room * sizeof *meetings);
-            is_fine = meetings != NULL;
-            if (!meetings)
-                break;
-            job->meetings = meetings;
-        }
+        is_fine = LAND_ENSURE_ROOM(job->meetings, room, count + patches);
+        if (!is_fine)
+            break;
         for (size_t k = job->borders.first[patch]; k < job->borders.first[patch + 1]; k++)
             count = meet_at(job, job->borders.cells[k], places, count);
         job->first_meeting[patch + 1] = count;

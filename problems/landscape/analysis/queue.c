@@ -3,23 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool widen(struct land_bucket *bucket)
-{
-    size_t room = bucket->room + bucket->room / 2 + 256;
-    land_entry *entries = realloc(bucket->entries, room * sizeof *entries);
-    if (!entries)
-        return false;
-    bucket->entries = entries;
-    bucket->room = room;
-    return true;
-}
+#include "problems/landscape/analysis/room.h"
 
 /* Its bucket is set by the highest bit in which its key differs from the least. */
 static inline void file(land_queue *queue, land_entry entry)
 {
     unsigned place = 31 - (unsigned)__builtin_clz((entry.key ^ queue->least) << 1 | 1);
     struct land_bucket *bucket = &queue->buckets[place];
-    if (bucket->count == bucket->room && !widen(bucket)) {
+    if (!LAND_ENSURE_ROOM(bucket->entries, bucket->room, bucket->count + 1)) {
         queue->has_failed = true;
         return;
     }

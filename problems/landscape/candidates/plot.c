@@ -3,21 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_ROOM = 64 };
+#include "problems/landscape/analysis/room.h"
 
 void land_list_add(land_list *list, uint32_t item)
 {
-    if (list->count == list->room) {
-        size_t room = 2 * list->room + FIRST_ROOM;
-        uint32_t *items = reallocarray(list->items, room, sizeof *items);
-        if (!items) {
-            list->has_failed = true;
-            return;
-        }
-        list->items = items;
-        list->room = room;
-    }
-    list->items[list->count++] = item;
+    if (LAND_ENSURE_ROOM(list->items, list->room, list->count + 1))
+        list->items[list->count++] = item;
+    else
+        list->has_failed = true;
 }
 
 static int by_value(const void *a, const void *b)
