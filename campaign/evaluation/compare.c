@@ -117,7 +117,7 @@ static bool add_players(const comparison *self, json_t *rows)
     for (size_t i = 0; i < count && made; i++)
         made = json_array_append_new(rows, describe_player(self, &self->of->players[i])) == 0 &&
                (i == 0 || add_lead(self, i, json_array_get(rows, i), &p[i]));
-    made = made && holm_adjust(p + 1, count - 1);
+    made = made && holm_adjust(p + 1, count - 1, count - 1);
     for (size_t i = 1; i < count && made; i++)
         made = json_object_set_new(json_array_get(rows, i), "adjusted_p", json_real(p[i])) == 0;
     return made;

@@ -113,7 +113,7 @@ static bool adjust(const function_results *results, size_t player)
     double *p = calloc(results->count + 1, sizeof *p);
     for (size_t k = 0; p && k < results->count; k++)
         p[k] = results->items[k].players[player].adjusted_p;
-    bool made = p && holm_adjust(p, results->count);
+    bool made = p && holm_adjust(p, results->count, results->count);
     for (size_t k = 0; made && k < results->count; k++)
         results->items[k].players[player].adjusted_p = p[k];
     free(p);

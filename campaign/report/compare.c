@@ -37,23 +37,28 @@ static int by_p(const void *first, const void *second)
     return (a->second > b->second) - (a->second < b->second);
 }
 
-/* Holm's correction. Any of the `family` that were not made count as p = 1. */
-static void adjust(report_group *group, size_t family)
+/* Also sorts the tests by p. False if memory is out. */
+static bool adjust(report_group *group, size_t family)
 {
-    if (group->test_count > 0)
-        qsort(group->tests, group->test_count, sizeof *group->tests, by_p);
-    double adjusted = 0;
-    for (size_t i = 0; i < group->test_count; i++) {
+    if (group->test_count == 0)
+        return true;
+    qsort(group->tests, group->test_count, sizeof *group->tests, by_p);
+    double *p = calloc(group->test_count, sizeof *p);
+    for (size_t i = 0; p && i < group->test_count; i++)
+        p[i] = group->tests[i].p;
+    bool made = p && holm_adjust(p, group->test_count, family);
+    for (size_t i = 0; made && i < group->test_count; i++) {
         report_test *test = &group->tests[i];
-        adjusted = fmin(fmax(adjusted, (double)(family - i) * test->p), 1);
-        test->adjusted_p = adjusted;
+        test->adjusted_p = p[i];
         report_cell *first = &group->cells[test->first], *second = &group->cells[test->second];
         if (first != group->reference && second != group->reference)
             continue;
         report_cell *other = first == group->reference ? second : first;
-        other->adjusted_p = adjusted;
+        other->adjusted_p = p[i];
         other->effect = other == first ? test->effect : 1 - test->effect;
     }
+    free(p);
+    return made;
 }
 
 mo_status group_compare(const campaign_report *report, report_group *group,
@@ -83,6 +88,6 @@ mo_status group_compare(const campaign_report *report, report_group *group,
             made = add_test(group, scores, i, k);
     }
     /* The data chose the leader, so a test against it is one of all the pairs. */
-    adjust(group, report->baseline ? entrants - 1 : entrants * (entrants - 1) / 2);
+    made = made && adjust(group, report->baseline ? entrants - 1 : entrants * (entrants - 1) / 2);
     return made ? MO_OK : MO_OUT_OF_MEMORY(error);
 }

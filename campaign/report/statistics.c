@@ -140,7 +140,7 @@ static int by_target(const void *first, const void *second)
     return by_size(*(double *const *)first, *(double *const *)second);
 }
 
-bool holm_adjust(double *p, size_t count)
+bool holm_adjust(double *p, size_t count, size_t family)
 {
     double **sorted = (double **)calloc(count + 1, sizeof *sorted), adjusted = 0;
     if (!sorted)
@@ -149,7 +149,7 @@ bool holm_adjust(double *p, size_t count)
         sorted[i] = &p[i];
     qsort((void *)sorted, count, sizeof *sorted, by_target);
     for (size_t i = 0; i < count; i++)
-        *sorted[i] = adjusted = fmin(fmax(adjusted, (double)(count - i) * *sorted[i]), 1);
+        *sorted[i] = adjusted = fmin(fmax(adjusted, (double)(family - i) * *sorted[i]), 1);
     free((void *)sorted);
     return true;
 }

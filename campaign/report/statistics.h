@@ -34,8 +34,9 @@ bool rank_sum_test(const run_score *a, size_t a_count, const run_score *b, size_
 /* The two-sided p of Wilcoxon's test, which leaves out zeros and reorders the differences. */
 double signed_rank_test(double *differences, size_t count);
 
-/* Replaces each p with Holm's corrected one. False if memory is out. */
-bool holm_adjust(double *p, size_t count);
+/* Replaces each p with Holm's corrected one, in a family of at least `count` tests. Those that were
+ * not made count as p = 1. False if memory is out. */
+bool holm_adjust(double *p, size_t count, size_t family);
 
 /* Friedman's statistic. `ties` is the sum of t^3 - t over each set of t tied ranks. */
 double friedman_statistic(double squared_mean_ranks, size_t treatments, size_t blocks, double ties);

@@ -43,8 +43,17 @@ static void holm_multiplies_and_keeps_the_order(void)
 {
     double p[] = {0.04, 0.005, 0.6, 0.03, 0.01, 0.7};
     const double wanted[] = {0.12, 0.03, 1, 0.12, 0.05, 1};
-    CHECK(holm_adjust(p, 6));
+    CHECK(holm_adjust(p, 6, 6));
     for (size_t i = 0; i < 6; i++)
+        CHECK_NEAR(p[i], wanted[i], 1e-15);
+}
+
+static void holm_counts_the_tests_that_were_not_made(void)
+{
+    double p[] = {0.04, 0.005, 0.2};
+    const double wanted[] = {0.36, 0.05, 1};
+    CHECK(holm_adjust(p, 3, 10));
+    for (size_t i = 0; i < 3; i++)
         CHECK_NEAR(p[i], wanted[i], 1e-15);
 }
 
@@ -131,6 +140,7 @@ int main(void)
 {
     TEST(the_signed_rank_test_is_scipys);
     TEST(holm_multiplies_and_keeps_the_order);
+    TEST(holm_counts_the_tests_that_were_not_made);
     TEST(the_interval_is_scipys_over_rows_and_over_columns);
     TEST(one_lucky_seed_proves_nothing);
     TEST(an_error_reaches_the_targets_above_it);
