@@ -5,6 +5,7 @@ import math
 import random
 from pathlib import Path
 
+from capped import Caps, capped
 from input_support import (
     DEGREES,
     FEET,
@@ -21,7 +22,7 @@ from input_support import (
     report,
     save,
 )
-from tap import each, main, metaopt, refusal, result, test
+from tap import Skip, each, main, metaopt, refusal, result, test
 
 # Habitat at both ends, with room to restore beside each.
 VALLEY = [[1, 1, 1, 2, 2, 2, 2, 2, 2, 1, 1, 1]] * 5
@@ -169,6 +170,15 @@ def a_checkpoint_knows_every_file():
         file.write_text(content + "\n")
         refusal("resume saved --evals 40 --quiet", f"'{file}' has changed")
         file.write_text(content)
+
+
+@test
+def gdal_that_does_not_fit_in_memory_is_not_called_missing():
+    run = ["run", *arguments(**on_raster(ascii_grid("r.asc", VALLEY)))]
+    status, complaint = capped(run, Caps(40, 20))
+    if "rasters need GDAL" not in complaint:
+        raise Skip("this cap does not stop the run at GDAL")
+    assert status == 2 and "No such file" not in complaint and "ulimit -v" in complaint, complaint
 
 
 main()

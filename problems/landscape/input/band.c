@@ -181,11 +181,12 @@ int32_t land_band_open(const mo_host *host, const char *path, land_band *band)
     *band = (land_band){.host = host, .path = path};
     const char *fault = land_gdal_load();
     if (fault)
-        return host->fail(
-            host,
-            "cannot read '%s': rasters need GDAL, which cannot be loaded (%s); install "
-            "it, or build metaopt again with the one that is installed",
-            path, fault);
+        return host->fail(host,
+                          "cannot read '%s': rasters need GDAL, which cannot be loaded (%s); raise "
+                          "any limit that "
+                          "ulimit -v has set, or else install it, or build metaopt again with the "
+                          "one that is installed",
+                          path, fault);
     CPLPushErrorHandler(CPLQuietErrorHandler);
     band->is_quiet = true;
     if (open_dataset(band, NULL))
