@@ -1,6 +1,7 @@
 /* Core patches (Vogt et al. 2007): erosion by a square, and 8-connected labels. */
 #include <stdlib.h>
 
+#include "problems/landscape/analysis/roots.h"
 #include "problems/landscape/network.h"
 
 /* Makes each core cell its own label. `heights` counts, for each column, the rows in succession
@@ -26,19 +27,12 @@ static void erode(const land_map *map, size_t edge, size_t *heights, land_networ
     network->graph.total_area = (double)known_cells * land_cell_hectares(map);
 }
 
-static uint32_t root_of(uint32_t *labels, uint32_t cell)
-{
-    while (labels[cell] != cell)
-        cell = labels[cell] = labels[labels[cell]];
-    return cell;
-}
-
 /* The root is a core's first cell, so a label always points back. */
 static void join(uint32_t *labels, size_t cell, size_t earlier)
 {
     if (labels[earlier] == LAND_NO_PATCH)
         return;
-    uint32_t a = root_of(labels, (uint32_t)cell), b = root_of(labels, (uint32_t)earlier);
+    uint32_t a = land_root_of(labels, (uint32_t)cell), b = land_root_of(labels, (uint32_t)earlier);
     labels[a > b ? a : b] = a > b ? b : a;
 }
 

@@ -143,7 +143,7 @@ static void grow(grouping *self, land_point seed, double price)
     queue_core(self, seed);
     for (size_t next = 0; next < core->count; next++) {
         land_point here = land_point_of(shop->map, core->items[next]);
-        land_box ring = land_overlap(land_around(here, 1), shop->inner);
+        land_box ring = land_ring(here, shop->inner);
         LAND_EACH_POINT (at, ring)
             if (is_untried(self, at))
                 price = step(self, here, at, price);
@@ -154,10 +154,10 @@ static void grow(grouping *self, land_point seed, double price)
 /* The worthiest next to it, or LAND_NO_PATCH. */
 static uint32_t patch_beside(const land_workshop *shop, land_point here)
 {
-    land_box ring = land_overlap(land_around(here, 1), shop->whole);
+    land_box ring = land_ring(here, shop->whole);
     uint32_t best = LAND_NO_PATCH;
     LAND_EACH_POINT (at, ring) {
-        uint32_t patch = shop->network->labels[land_cell(shop->map, at)];
+        uint32_t patch = land_patch_at(shop, at);
         if (patch != LAND_NO_PATCH &&
             (best == LAND_NO_PATCH || shop->later.worths[patch] > shop->later.worths[best]))
             best = patch;
@@ -168,12 +168,14 @@ static uint32_t patch_beside(const land_workshop *shop, land_point here)
 static void seed_at(grouping *self, land_point at)
 {
     uint32_t patch = patch_beside(self->shop, at);
-    land_box window = land_around(at, self->shop->edge);
-    if (patch == LAND_NO_PATCH || price_of(self, window, true) > self->shop->budget)
+    if (patch == LAND_NO_PATCH)
         return;
-    if (patch != self->patch && self->bundled > 0)
-        hand_in(self);
+    land_box window = land_around(at, self->shop->edge);
     double price = price_of(self, window, true);
+    if (price <= self->shop->budget && patch != self->patch && self->bundled > 0) {
+        hand_in(self);
+        price = price_of(self, window, true); /* the cells that were held are now another's */
+    }
     if (price > self->shop->budget)
         return;
     self->patch = patch;

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "problems/landscape/analysis/roots.h"
 #include "problems/landscape/candidates/workshop.h"
 
 enum { MOST_FUSED = LAND_MOST_TIES - 2 };
@@ -19,17 +20,11 @@ typedef struct forest {
     double *areas;     /* under each root */
 } forest;
 
-static uint32_t root_of(uint32_t *parents, uint32_t node)
-{
-    while (parents[node] != node)
-        node = parents[node] = parents[parents[node]];
-    return node;
-}
-
 static void unite(forest *self, const land_draft *draft)
 {
-    uint32_t first = root_of(self->parents, draft->patch);
-    uint32_t second = draft->goal == LAND_NO_PATCH ? first : root_of(self->parents, draft->goal);
+    uint32_t first = land_root_of(self->parents, draft->patch);
+    uint32_t second =
+        draft->goal == LAND_NO_PATCH ? first : land_root_of(self->parents, draft->goal);
     self->areas[first] += first == second ? 0 : self->areas[second];
     self->parents[second] = first;
 }
@@ -73,8 +68,8 @@ static double span(forest *self, double yield)
         land_draft *draft = self->ranked[k];
         double gain = 0, cost = extra_cost(shop, draft, &gain);
         if (draft->goal != LAND_NO_PATCH) {
-            uint32_t first = root_of(self->parents, draft->patch);
-            uint32_t second = root_of(self->parents, draft->goal);
+            uint32_t first = land_root_of(self->parents, draft->patch);
+            uint32_t second = land_root_of(self->parents, draft->goal);
             if (first == second)
                 continue;
             gain += fmin(self->areas[first], self->areas[second]) *
@@ -198,7 +193,7 @@ static void add_narrow(forest *self, const land_drafts *drafts)
     for (size_t k = 0; k < self->ranked_count; k++) {
         land_draft *draft = self->ranked[k];
         double area = 0;
-        if (root_of(self->parents, draft->patch) != root_of(self->parents, draft->goal) &&
+        if (land_root_of(self->parents, draft->patch) != land_root_of(self->parents, draft->goal) &&
             extra_cost(shop, draft, &area) == draft->cost) {
             take(self, draft);
             draft->standing = LAND_PLANNED;
@@ -212,7 +207,7 @@ static bool lay(forest *self, const land_drafts *drafts, const land_levels *leve
     rank(self, drafts, true);
     balance(self, levels);
     for (uint32_t i = 0; i < shop->network->graph.count; i++)
-        self->parents[i] = root_of(self->parents, i);
+        self->parents[i] = land_root_of(self->parents, i);
     if (!land_work(shop, "joining corridors", 1, fuse_all, self) ||
         !land_look_ahead(shop, self->parents, &shop->later))
         return false;

@@ -28,7 +28,7 @@ static int32_t side_of(const land_workshop *shop)
 static void reach_out(land_bench *bench, land_point here, uint32_t patch)
 {
     land_plot *tile = &bench->tile;
-    land_box ring = land_overlap(land_around(here, 1), tile->box);
+    land_box ring = land_ring(here, tile->box);
     LAND_EACH_POINT (at, ring) {
         uint32_t spot = land_spot(tile, at);
         if ((tile->marks[spot] & (LAND_VIABLE | LAND_SEEN)) == LAND_VIABLE) {
@@ -46,11 +46,11 @@ static void list_needs(land_bench *bench)
     land_plot *tile = &bench->tile;
     land_list *needs = &bench->list;
     LAND_EACH_POINT (at, tile->box)
-        if (shop->network->labels[land_cell(shop->map, at)] != LAND_NO_PATCH)
+        if (land_patch_at(shop, at) != LAND_NO_PATCH)
             tile->marks[land_spot(tile, at)] |= LAND_SEEN;
     LAND_EACH_POINT (at, tile->box)
-        if (shop->network->labels[land_cell(shop->map, at)] != LAND_NO_PATCH)
-            reach_out(bench, at, shop->network->labels[land_cell(shop->map, at)]);
+        if (land_patch_at(shop, at) != LAND_NO_PATCH)
+            reach_out(bench, at, land_patch_at(shop, at));
     size_t next = 0, most = (size_t)(NEEDS_PER_CELL + 4 * shop->edge) * tile->size;
     for (int32_t depth = 0; depth < depth_of(shop); depth++)
         for (size_t end = bench->stack.count; next < end && needs->count < most; next++) {

@@ -41,7 +41,7 @@ static void expand(search *self, uint32_t spot)
     const land_workshop *shop = self->bench->shop;
     land_plot *tile = &self->bench->tile;
     land_point here = land_point_in(tile, spot);
-    land_box ring = land_overlap(land_around(here, 1), tile->box);
+    land_box ring = land_ring(here, tile->box);
     uint32_t patch = tile->owners[spot];
     tile->marks[spot] |= LAND_SEEN;
     LAND_EACH_POINT (at, ring) {
@@ -51,7 +51,7 @@ static void expand(search *self, uint32_t spot)
             continue;
         land_box window = land_around(at, shop->edge);
         land_box both = land_overlap(window, land_around(here, shop->edge));
-        double shared = shop->edge > 0 ? land_plot_sum(tile, LAND_PRICES, both) : 0;
+        double shared = land_plot_sum(tile, LAND_PRICES, both);
         if (is_settled) {
             uint32_t other = tile->owners[next];
             if (land_holds(self->own, here))
@@ -78,7 +78,7 @@ static void spread(search *self)
     land_plot *tile = &self->bench->tile;
     LAND_EACH_POINT (at, tile->box) {
         uint32_t spot = land_spot(tile, at);
-        tile->owners[spot] = shop->network->labels[land_cell(shop->map, at)];
+        tile->owners[spot] = land_patch_at(shop, at);
         tile->parents[spot] = spot;
         tile->numbers[spot] = tile->owners[spot] == LAND_NO_PATCH ? INFINITY : 0;
         tile->marks[spot] |= tile->owners[spot] == LAND_NO_PATCH ? 0 : LAND_SEEN;

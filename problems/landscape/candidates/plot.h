@@ -44,6 +44,12 @@ static inline land_box land_overlap(land_box a, land_box b)
                       land_lesser(a.right, b.right), land_lesser(a.bottom, b.bottom)};
 }
 
+/* A point and its eight neighbours, as far as they are in the box. */
+static inline land_box land_ring(land_point at, land_box within)
+{
+    return land_overlap(land_around(at, 1), within);
+}
+
 static inline land_box land_hull(land_box a, land_box b)
 {
     return (land_box){land_lesser(a.left, b.left), land_lesser(a.top, b.top),

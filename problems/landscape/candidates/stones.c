@@ -33,14 +33,14 @@ static land_box core_at(land_point at, int32_t side)
 static double stone_price(const land_workshop *shop, land_box core)
 {
     if (!land_holds(shop->whole, land_middle(core)) ||
-        shop->network->labels[land_cell(shop->map, land_middle(core))] != LAND_NO_PATCH)
+        land_patch_at(shop, land_middle(core)) != LAND_NO_PATCH)
         return INFINITY;
     double price = land_box_price(shop, land_grown(core, shop->edge));
     if (price > shop->budget)
         return INFINITY;
     land_box ring = land_overlap(land_grown(core, 1), shop->whole);
     LAND_EACH_POINT (at, ring)
-        if (shop->network->labels[land_cell(shop->map, at)] != LAND_NO_PATCH)
+        if (land_patch_at(shop, at) != LAND_NO_PATCH)
             return INFINITY;
     return price;
 }
@@ -81,11 +81,10 @@ static double length_past(const land_workshop *shop, const land_corridor *corrid
     for (size_t k = 1; k < corridor->count; k++) {
         land_point from = land_point_of(shop->map, cells[k - 1]);
         land_point to = land_point_of(shop->map, cells[k]);
+        double resistance = land_class_at(shop->map, cells[k])->resistance;
         for (size_t s = 0; s < count; s++)
             if (land_holds(land_grown(cores[s], shop->rules->is_straight ? 0 : shop->edge), to))
-                length -=
-                    land_step_length(shop, from, to, land_class_at(shop->map, cells[k])->resistance,
-                                     land_class_at(shop->map, cells[k])->resistance);
+                length -= land_step_length(shop, from, to, resistance, resistance);
     }
     return fmax(length, 0);
 }

@@ -68,7 +68,7 @@ static size_t flood(land_bench *bench, land_point from)
     size_t gained = adopt(bench, from);
     while (bench->stack.count > 0) {
         land_point here = land_point_in(&bench->plot, bench->stack.items[--bench->stack.count]);
-        land_box ring = land_overlap(land_around(here, 1), bench->plot.box);
+        land_box ring = land_ring(here, bench->plot.box);
         LAND_EACH_POINT (at, ring)
             gained += adopt(bench, at);
     }
@@ -78,7 +78,7 @@ static size_t flood(land_bench *bench, land_point from)
 static bool touches(const land_bench *bench, const land_draft *draft, land_point here)
 {
     const land_workshop *shop = bench->shop;
-    land_box ring = land_overlap(land_around(here, 1), bench->plot.box);
+    land_box ring = land_ring(here, bench->plot.box);
     LAND_EACH_POINT (at, ring) {
         uint32_t cell = land_cell(shop->map, at), core = shop->cores->labels[cell];
         if (core != LAND_NO_PATCH &&
@@ -120,7 +120,7 @@ static bool is_enclosed(const land_bench *bench)
     size_t outline = 0, habitat = 0;
     for (size_t k = 0; k < bench->cells.count; k++) {
         land_point here = land_point_of(shop->map, bench->cells.items[k]);
-        land_box ring = land_overlap(land_around(here, 1), bench->plot.box);
+        land_box ring = land_ring(here, bench->plot.box);
         LAND_EACH_POINT (at, ring) {
             outline += !(bench->plot.marks[land_spot(&bench->plot, at)] & LAND_CONVERTED);
             habitat += land_is_habitat(shop, land_cell(shop->map, at));

@@ -84,7 +84,7 @@ static void extend_patches(land_bench *bench)
             uint32_t spot = bench->fresh.items[k];
             if (plot->marks[spot] & LAND_OWN || plot->owners[spot] != LAND_NO_PATCH)
                 continue;
-            land_box ring = land_overlap(land_around(land_point_in(plot, spot), 1), plot->box);
+            land_box ring = land_ring(land_point_in(plot, spot), plot->box);
             LAND_EACH_POINT (at, ring)
                 if (plot->owners[land_spot(plot, at)] != LAND_NO_PATCH) {
                     plot->owners[spot] = plot->owners[land_spot(plot, at)];
@@ -102,7 +102,7 @@ static void relax(land_bench *bench, uint32_t spot)
     bool is_straight = shop->rules->is_straight;
     uint32_t parent = is_straight ? plot->parents[spot] : spot;
     land_point here = land_point_in(plot, spot), from = land_point_in(plot, parent);
-    land_box ring = land_overlap(land_around(here, 1), plot->box);
+    land_box ring = land_ring(here, plot->box);
     plot->marks[spot] |= LAND_SETTLED;
     LAND_EACH_POINT (at, ring) {
         uint32_t next = land_spot(plot, at);

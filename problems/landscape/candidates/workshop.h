@@ -119,6 +119,12 @@ static inline bool land_is_habitat(const land_workshop *shop, size_t cell)
     return land_class_at(shop->map, cell)->is_habitat;
 }
 
+/* Or LAND_NO_PATCH. */
+static inline uint32_t land_patch_at(const land_workshop *shop, land_point at)
+{
+    return shop->network->labels[land_cell(shop->map, at)];
+}
+
 /* What a unit of cost adds to PC's numerator, where the budget runs out. */
 static inline double land_going_rate(const land_workshop *shop)
 {
