@@ -48,7 +48,7 @@ static const mo_parameter parameters[] = {
 };
 _Static_assert(LAND_MOST_CANDIDATES == 200000, "the default of 'candidates' is the most");
 
-MO_PLUGIN(.flags = MO_PLUGIN_THREAD_SAFE, .name = "landscape", .revision = 1,
+MO_PLUGIN(.flags = MO_PLUGIN_THREAD_SAFE, .name = "landscape", .revision = 2,
           .summary = "where to restore land so that habitat is best connected",
           .description = "Finds the patches of a land-use raster, or reads Conefor's files, and "
                          "reports how well they are connected (PC, IIC and ECA) and how much "

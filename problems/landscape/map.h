@@ -46,6 +46,12 @@ static inline double land_cell_hectares(const land_map *map)
     return map->cell_width * map->cell_height / 1e4;
 }
 
+/* Of a patch; not whole. Ten cells of 0.09 ha make 0.9 ha, however the product is rounded. */
+static inline double land_least_cells(const land_map *map, const land_rules *rules)
+{
+    return rules->least_area / land_cell_hectares(map) * (1 - 1e-12);
+}
+
 static inline const land_class *land_class_at(const land_map *map, size_t cell)
 {
     return &map->classes[map->cells[cell]];

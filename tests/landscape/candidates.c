@@ -90,6 +90,27 @@ static void stones_make_a_chain_across_a_wide_gap(void)
     release(self);
 }
 
+/* In doubles 9 cells of 30 m make less than 0.81 ha, and 0.81 ha more than 9 cells. */
+static void the_smallest_stone_has_the_least_area_however_that_is_rounded(void)
+{
+    const double areas[] = {0.81, 3.24, 10.89};
+    for (size_t k = 0; k < 3; k++) {
+        scene *self = blank(90, 20, SCRUB);
+        paint(self, 0, 0, 16, 20, WOOD);
+        paint(self, 74, 0, 16, 20, WOOD);
+        self->map.cell_width = self->map.cell_height = 30;
+        self->rules.least_area = areas[k];
+        self->budget = 1000;
+        make_offer(self);
+        double least = INFINITY;
+        for (size_t i = 0; i < self->offer.count; i++)
+            if (self->offer.candidates[i].kind == LAND_STONE)
+                least = fmin(least, self->offer.candidates[i].area);
+        CHECK_THAT(agree(least, areas[k]), "%g ha, not %g", least, areas[k]);
+        release(self);
+    }
+}
+
 static void a_large_budget_can_be_spent_around_one_patch(void)
 {
     scene *self = blank(100, 100, SCRUB);
@@ -157,6 +178,7 @@ int main(void)
     TEST(a_narrow_corridor_lowers_the_resistance);
     TEST(a_core_that_is_too_small_is_taken_in);
     TEST(stones_make_a_chain_across_a_wide_gap);
+    TEST(the_smallest_stone_has_the_least_area_however_that_is_rounded);
     TEST(a_large_budget_can_be_spent_around_one_patch);
     TEST(a_small_corridor_does_not_rule_out_the_gap_around_it);
     TEST(fuzzy_c_means_finds_the_best_group);

@@ -70,8 +70,7 @@ static size_t choose_patches(const land_map *map, const land_rules *rules,
     for (size_t cell = 0; cell < map->width * map->height; cell++)
         if (network->labels[cell] != LAND_NO_PATCH)
             patch_of[network->labels[cell]]++;
-    /* Ten cells of 0.09 ha make 0.9 ha, however the product is rounded. */
-    double least_cells = rules->least_area / land_cell_hectares(map) * (1 - 1e-12);
+    double least_cells = land_least_cells(map, rules);
     uint32_t count = 0;
     for (size_t core = 0; core < network->cores; core++)
         patch_of[core] = patch_of[core] >= least_cells ? count++ : LAND_NO_PATCH;

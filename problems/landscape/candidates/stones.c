@@ -206,7 +206,7 @@ static void draft_site(land_bench *bench, size_t number, void *context)
 bool land_draft_stones(land_workshop *shop)
 {
     double cells = (double)shop->map->width * (double)shop->map->height;
-    double side = fmax(ceil(sqrt(shop->rules->least_area / land_cell_hectares(shop->map))), 1);
+    double side = fmax(ceil(sqrt(land_least_cells(shop->map, shop->rules))), 1);
     size_t most = shop->most_dear / 12 + 1;
     double sites = (double)mo_smaller(mo_larger(most * SITES_PER_STONE, 2000), MOST_SITES);
     quarry self = {.side = (int32_t)side,

@@ -181,7 +181,8 @@ static bool appraise(land_bench *bench, land_draft *draft)
     if (bench->has_failed)
         return false;
     if (is_stone)
-        return bench->joined.count == 0 && gained > 0 && draft->area >= shop->rules->least_area;
+        return bench->joined.count == 0 && gained > 0 &&
+               (double)gained >= land_least_cells(shop->map, shop->rules);
     if (draft->kind == LAND_RIM && is_enclosed(bench))
         draft->kind = LAND_GAP;
     weigh(bench, draft);
