@@ -19,7 +19,8 @@ kernel_sources =
 target_sources =
 noinst_LTLIBRARIES =
 BUILT_SOURCES =
-EXTRA_DIST = CONTRIBUTING.md LICENSE README.md autogen.sh dev docs scripts metaopt.pc.in
+nobase_dist_doc_DATA = LICENSE README.md
+EXTRA_DIST = CONTRIBUTING.md autogen.sh dev docs scripts metaopt.pc.in
 CLEANFILES = metaopt.pc
 
 include core/local.am
@@ -72,3 +73,11 @@ noinst_DATA = lib/.libs/pkgconfig/metaopt.pc
 lib/.libs/pkgconfig/metaopt.pc: metaopt.pc.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) lib/.libs/pkgconfig && $(fill_pc) -e 's|%LIB%|$${pcfiledir}/..|' \
 	  -e 's|%INCLUDE%|$(abs_srcdir)/include|; s|%COMMAND%|$(abs_builddir)/metaopt|' >$@
+
+# The manual, beside the README and the examples.
+install-data-hook:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'
+	$(INSTALL_DATA) '$(srcdir)'/docs/* '$(DESTDIR)$(docdir)/docs'
+
+uninstall-hook:
+	for page in '$(srcdir)'/docs/*; do rm -f '$(DESTDIR)$(docdir)/docs/'"$${page##*/}"; done

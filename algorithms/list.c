@@ -56,7 +56,7 @@ mo_status mo_solver_create(mo_problem *problem, const char *algorithm, uint64_t 
 {
     *solver = NULL;
     const mo_algorithm *found = NULL;
-    mo_status status = find(algorithm, &found, error);
+    mo_status status = find(algorithm ? algorithm : "auto", &found, error);
     if (status != MO_OK)
         return status;
     bool is_discrete = mo_space_is_discrete(&problem->objective.shape);

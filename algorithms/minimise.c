@@ -1,10 +1,13 @@
 #include <stdio.h>
 
-#include <metaopt/metaopt.h>
+#include "core/base/error.h"
 
 mo_status mo_minimise(const mo_function *function, const char *algorithm, uint64_t evals,
                       uint64_t seed, mo_result *result, double *x, mo_error *error)
 {
+    if (result && result->size < offsetof(mo_result, value) + sizeof result->value)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "set the result's size: mo_result result = {.size = sizeof result};");
     mo_problem *problem = NULL;
     mo_solver *solver = NULL;
     char budget[24];

@@ -22,7 +22,8 @@ static mo_status find_option(const cli_command *command, const char *word, cli_g
                          (!word[2] || strchr(word, '=') || isdigit((unsigned char)word[2]));
         if (is_long ? strcmp(typed + 2, option->name) == 0 : by_letter) {
             option -= strcmp(option->help, CLI_SAME_AS_ABOVE) == 0;
-            *given = (cli_given){option, word[length] ? word + length + is_long : NULL};
+            *given =
+                (cli_given){option, word[length] ? word + length + (word[length] == '=') : NULL};
             return MO_OK;
         }
         char known[64];
@@ -30,7 +31,11 @@ static mo_status find_option(const cli_command *command, const char *word, cli_g
         mo_hint_offer(&hint, known);
     }
     mo_error_format(error, "%s has no option '%s'", command->name, typed);
-    mo_hint_append(&hint, error);
+    const char *reason = command->why_not && is_long ? command->why_not(typed + 2) : NULL;
+    if (reason)
+        mo_error_append(error, "; %s", reason);
+    else
+        mo_hint_append(&hint, error);
     return MO_ERROR_INPUT;
 }
 

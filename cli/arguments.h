@@ -35,6 +35,8 @@ typedef struct cli_command {
     size_t least_operands, most_operands;
     const cli_option *options; /* ends at a NULL name */
     const char *notes;
+    /* Why there is no such option, where the nearest name would mislead. May be, or give, NULL. */
+    const char *(*why_not)(const char *name);
     int (*run)(const cli_arguments *arguments); /* returns the exit status */
     /* In place of the options and `run`: commands named "NAME ACTION". Ends at NULL. */
     const struct cli_command *const *actions;

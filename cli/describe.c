@@ -17,7 +17,7 @@ enum { EFFECT_MOST = 128 };
 /* An algorithm or a problem. */
 typedef struct subject {
     const char *kind, *name, *summary, *description;
-    uint32_t revision; /* 0 for a problem, or if a plugin has none */
+    uint32_t revision; /* 0 if a plugin has none */
     const mo_parameter *parameters;
     const mo_implied_default *implied;
     const mo_variant *variants; /* those to show */
@@ -255,11 +255,17 @@ static subject problem_subject(const mo_problem *problem, const char *typed)
                      .name = plugin->name,
                      .summary = plugin->summary,
                      .description = plugin->description,
+                     .revision = plugin->revision,
                      .parameters = plugin->parameters,
                      .variants = chosen ? chosen : plugin->variants,
                      .variant_count = chosen ? 1 : count,
                      .example = example_for("auto", typed, chosen ? NULL : plugin->variants->name,
                                             plugin->example)};
+}
+
+static void offer(void *hint, const char *name)
+{
+    mo_hint_offer(hint, name);
 }
 
 static mo_status find_subject(const char *name, subject *about, mo_problem **problem,
@@ -284,6 +290,7 @@ static mo_status find_subject(const char *name, subject *about, mo_problem **pro
     if (status == MO_OK) {
         *about = problem_subject(*problem, name);
     } else if (!strpbrk(name, "/:") && mo_hint_is_near(&hint)) {
+        mo_problem_list(offer, &hint, NULL);
         mo_error_format(error, "unknown algorithm or problem '%.100s'", name);
         mo_hint_append(&hint, error);
     }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "campaign/logs/export.h"
 #include "campaign/report/writers.h"
 #include "cli/campaign/campaign.h"
@@ -41,6 +43,9 @@ static mo_status choose_format(const cli_arguments *arguments, const export_form
                                mo_error *error)
 {
     const char *name = cli_value(arguments, "format");
+    const char *path = cli_value(arguments, "out"), *suffix = path ? strrchr(path, '.') : NULL;
+    if (!name && suffix && mo_names_match(suffix, ".tex"))
+        name = "latex";
     for (*format = formats; (*format)->name; ++*format)
         if (!name || mo_names_match(name, (*format)->name))
             return MO_OK;
@@ -109,7 +114,7 @@ static int perform(const cli_arguments *arguments)
 }
 
 static const cli_option options[] = {
-    {"format", 0, "NAME", "csv (the default), latex, coco or ioh"},
+    {"format", 0, "NAME", "csv (the default), latex (the default for a .tex file), coco or ioh"},
     {"out", 'o', "PATH", "the file (default: standard output); for coco and ioh, the folder"},
     {"timings", 0, NULL, "add each run's seconds, worker and machine to the CSV"},
     {0}};

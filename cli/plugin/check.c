@@ -294,6 +294,9 @@ static int perform(const cli_arguments *arguments)
                     "--timeout must be above 0 and at most %d seconds, not '%.100s'",
                     LONGEST_TIMEOUT, asked),
             &error);
+    if (strchr(path, '/') && access(path, R_OK) != 0)
+        return cli_conclude(
+            MO_FAIL(&error, MO_ERROR_INPUT, "cannot read '%s': %s", path, strerror(errno)), &error);
     unsigned seconds = (unsigned)ceil(timeout);
     return cli_has(arguments, "only") ? check_here(path, arguments, seconds)
                                       : check_in_children(path, arguments, seconds);

@@ -68,12 +68,12 @@ mo_status files_open(run_files *files, const cli_arguments *arguments, const run
                      mo_error *error)
 {
     const char *folder = cli_value(arguments, "out");
-    const char *trace = cli_value(arguments, "trace");
+    const char *trace = outcome->trace;
     mo_status status = folder ? make_folder(files, folder, error) : MO_OK;
     const destination all[] = {{"out", files->result_path},
                                {"out", files->picture_path},
                                {"checkpoint", outcome->checkpoint},
-                               {"log", cli_value(arguments, "log")},
+                               {"log", outcome->log},
                                {"trace", trace}};
     for (size_t i = 0; i < sizeof all / sizeof *all && status == MO_OK; i++) {
         status = all[i].path ? check_destination(all, i, outcome, error) : MO_OK;

@@ -10,8 +10,8 @@ typedef struct run_outcome {
     const char *problem_name; /* as typed */
     const mo_problem *problem;
     const mo_solver *solver;
-    const char *checkpoint, *resumed_from; /* may be NULL */
-    const char *start;                     /* the file of start points, or NULL */
+    const char *checkpoint, *resumed_from, *log, *trace; /* may be NULL */
+    const char *start;                                   /* the file of start points, or NULL */
     json_t *inputs; /* NULL unless the JSON result or a checkpoint is wanted */
     json_t *report; /* the problem's account of the best point */
     char *summary;  /* and the same for people, if it gives one */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/paths.h"
 #include "cli/run/files.h"
 #include "cli/run/outcome.h"
 #include "core/base/error.h"
@@ -82,19 +83,26 @@ static void end_group(const mo_report *report)
 }
 
 /* One run's output may be the next one's input, in the same folder, and must not be lost. */
-static char *path_sparing_inputs(const account *taken, const char *name)
+static bool is_in_use(const char *path, const run_outcome *outcome)
+{
+    return files_is_input(path, outcome) || paths_share_a_place(path, outcome->checkpoint) ||
+           paths_share_a_place(path, outcome->log) || paths_share_a_place(path, outcome->trace);
+}
+
+static char *unused_path(const account *taken, const char *name)
 {
     char *path = NULL;
-    for (int number = 1; !path || files_is_input(path, taken->outcome); number++) {
+    bool is_input = false;
+    for (int number = 1; !path || is_in_use(path, taken->outcome); number++) {
+        is_input |= path && files_is_input(path, taken->outcome);
         free(path);
         if ((number == 1 ? asprintf(&path, "%s/%s", taken->folder, name)
                          : asprintf(&path, "%s/%d-%s", taken->folder, number, name)) < 0)
             return NULL;
     }
     if (strcmp(basename(path), name) != 0)
-        fprintf(stderr,
-                "metaopt: warning: '%s/%s' is an input of this run, so the new one is '%s'\n",
-                taken->folder, name, path);
+        fprintf(stderr, "metaopt: warning: '%s/%s' is an %s of this run, so the new one is '%s'\n",
+                taken->folder, name, is_input ? "input" : "output", path);
     return path;
 }
 
@@ -104,7 +112,7 @@ static mo_status write_file(const account *taken, const char *name, const void *
     if (strchr(name, '/'))
         return MO_FAIL(error, MO_ERROR_SYSTEM, "the plugin's file '%s' must not name a folder",
                        name);
-    char *path = path_sparing_inputs(taken, name);
+    char *path = unused_path(taken, name);
     if (!path)
         return MO_OUT_OF_MEMORY(error);
     mo_output output;

@@ -197,6 +197,11 @@ static int perform(const cli_arguments *arguments)
     return exit_status;
 }
 
+static const char *why_not(const char *name)
+{
+    return cli_option_named(&run_command, name) ? "that was fixed when the search began" : NULL;
+}
+
 static const cli_option options[] = {
     RUN_LIMIT_OPTIONS,
     {"force", 0, NULL, "go on although a plugin or an input file has changed"},
@@ -214,5 +219,6 @@ const cli_command resume_command = {
     .notes = "The run keeps its limits and its files, unless you give others, and ends with the\n"
              "bits of an unbroken run. --evals counts from the very start, and --time from now.\n\n"
              "Example: metaopt resume search.checkpoint --evals 2e6",
+    .why_not = why_not,
     .run = perform,
 };

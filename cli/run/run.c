@@ -33,6 +33,13 @@ static mo_status add_starts(run *self, const char *path, mo_error *error)
     return status;
 }
 
+static bool is_swapped(const char *first, const char *second)
+{
+    const mo_algorithm_info *algorithm = NULL;
+    return !strchr(second, '/') && mo_algorithm_find(second, &algorithm, NULL) == MO_OK &&
+           mo_algorithm_find(first, &algorithm, NULL) != MO_OK;
+}
+
 static mo_status prepare(run *self, mo_error *error)
 {
     const cli_arguments *arguments = self->arguments;
@@ -41,6 +48,10 @@ static mo_status prepare(run *self, mo_error *error)
     outcome->start = cli_value(arguments, "start");
     outcome->checkpoint = cli_value(arguments, "checkpoint");
     uint64_t seed = 0;
+    if (is_swapped(arguments->operands[0], outcome->problem_name))
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "the algorithm comes before the problem: metaopt run %.100s %.100s",
+                       outcome->problem_name, arguments->operands[0]);
     mo_status status = cli_read_seed(arguments, &seed, error);
     if (status == MO_OK)
         status = cli_open_problem(outcome->problem_name, arguments, &self->problem, error);
@@ -64,6 +75,11 @@ static int perform(const cli_arguments *arguments)
     run self = {.arguments = arguments, .lock = PTHREAD_MUTEX_INITIALIZER};
     mo_error error;
     return run_conclude(&self, prepare(&self, &error), &error);
+}
+
+static const char *why_not(const char *name)
+{
+    return strncmp(name, "minimi", 6) == 0 ? "it seeks the least value by default" : NULL;
 }
 
 static const cli_option options[] = {
@@ -98,5 +114,6 @@ const cli_command run_command = {
              "Exit status: 0 finished, 1 failed while running, 2 bad input, 3 nothing feasible,\n"
              "128 + signal.\n\n"
              "Example: metaopt run cso-ma bench:rastrigin --dim 100 -p shift=1 --evals 5e5",
+    .why_not = why_not,
     .run = perform,
 };

@@ -30,6 +30,9 @@ int run_conclude(run *self, mo_status status, mo_error *error);
 
 /* Saves outcome.checkpoint with the notes below. `meanwhile` is for the watching thread. */
 mo_status run_save(run *self, bool meanwhile, mo_error *error);
+/* Before a new run replaces the checkpoint of an unfinished one, gives that and its log a second
+ * name, and says so. */
+mo_status run_keep_unfinished(const run *self, mo_error *error);
 
 /* The first four are texts, each ending in a zero byte. */
 #define NOTE_ARGUMENTS "arguments" /* the problem, then the names and values of options */
@@ -37,6 +40,7 @@ mo_status run_save(run *self, bool meanwhile, mo_error *error);
 #define NOTE_PATH "path"           /* of the checkpoint, as typed */
 #define NOTE_INPUTS "inputs"       /* as in the JSON result */
 #define NOTE_HISTORY "history"
+#define NOTE_UNFINISHED "unfinished" /* a byte: 1 unless a stop rule had been met */
 #define NOTE_TALLY "tally"
 #define NOTE_DECISIONS "decisions"
 

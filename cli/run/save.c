@@ -1,12 +1,18 @@
 /* A checkpoint, with the notes that `resume` needs beside the solver's state. */
+#include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/run/run.h"
 #include "core/base/error.h"
 #include "core/base/scroll.h"
+#include "core/base/text.h"
+
+#define KEPT_SUFFIX ".old"
 
 /* The solver holds the options that steer the search, and the rest suit one machine or one call. */
 static bool outlasts_the_run(const char *option)
@@ -57,6 +63,9 @@ mo_status run_save(run *self, bool meanwhile, mo_error *error)
     char *inputs = mo_json_dump(outcome->inputs);
     bool is_whole = list && inputs && !outcome_has_gaps(outcome);
     mo_status status = is_whole ? MO_OK : MO_OUT_OF_MEMORY(error);
+    mo_stop stop = meanwhile ? MO_STOP_NONE : mo_solver_stop_reason(self->solver);
+    uint8_t is_unfinished =
+        stop == MO_STOP_NONE || stop == MO_STOP_INTERRUPTED || stop == MO_STOP_ERROR;
     if (is_whole) {
         const mo_note notes[] = {
             {NOTE_ARGUMENTS, list, list_size},
@@ -64,6 +73,7 @@ mo_status run_save(run *self, bool meanwhile, mo_error *error)
             {NOTE_PATH, outcome->checkpoint, strlen(outcome->checkpoint) + 1},
             {NOTE_INPUTS, inputs, strlen(inputs) + 1},
             {NOTE_HISTORY, outcome->history.rows, outcome->history.count * sizeof(improvement)},
+            {NOTE_UNFINISHED, &is_unfinished, 1},
             {NOTE_TALLY, decisions->tally, sizeof decisions->tally},
             {NOTE_DECISIONS, decisions->rows, decisions->count * sizeof(decision_row)}};
         size_t count = sizeof notes / sizeof *notes - (decisions_controller(self->solver) ? 0 : 2);
@@ -75,4 +85,54 @@ mo_status run_save(run *self, bool meanwhile, mo_error *error)
     free(list);
     free(inputs);
     return status;
+}
+
+static bool holds_unfinished_search(const char *path)
+{
+    mo_checkpoint *checkpoint = NULL;
+    if (mo_checkpoint_open(path, &checkpoint, NULL) != MO_OK)
+        return false;
+    mo_note note = mo_checkpoint_note(checkpoint, NOTE_UNFINISHED);
+    bool is_unfinished = note.size == 1 && *(const uint8_t *)note.bytes;
+    mo_checkpoint_close(checkpoint);
+    return is_unfinished;
+}
+
+/* By a link where there are links, so that a run that is then refused has changed nothing. */
+static mo_status keep(const char *path, mo_error *error)
+{
+    char kept[PATH_MAX + sizeof KEPT_SUFFIX];
+    snprintf(kept, sizeof kept, "%s" KEPT_SUFFIX, path);
+    unlink(kept);
+    if (linkat(AT_FDCWD, path, AT_FDCWD, kept, AT_SYMLINK_FOLLOW) == 0 || rename(path, kept) == 0)
+        return MO_OK;
+    return MO_FAIL(error, MO_ERROR_INPUT,
+                   "'%s' is of an unfinished search, and cannot be kept as '%s': %s; resume or "
+                   "remove it",
+                   path, kept, strerror(errno));
+}
+
+mo_status run_keep_unfinished(const run *self, mo_error *error)
+{
+    const char *checkpoint = self->outcome.checkpoint, *log = self->outcome.log;
+    if (!checkpoint || !holds_unfinished_search(checkpoint))
+        return MO_OK;
+    struct stat found;
+    bool has_log = log && stat(log, &found) == 0 && S_ISREG(found.st_mode);
+    mo_status status = keep(checkpoint, error);
+    if (status == MO_OK && has_log)
+        status = keep(log, error);
+    if (status != MO_OK)
+        return status;
+    fprintf(stderr,
+            "metaopt: warning: '%s' holds an unfinished search, and this run starts afresh; to go "
+            "on with that one: metaopt resume ",
+            checkpoint);
+    mo_text_write_shell(stderr, checkpoint);
+    if (has_log) {
+        fputs(KEPT_SUFFIX " --log ", stderr);
+        mo_text_write_shell(stderr, log);
+    }
+    fputs(KEPT_SUFFIX "\n", stderr);
+    return MO_OK;
 }

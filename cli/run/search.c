@@ -135,9 +135,11 @@ static mo_status start(run *self, mo_error *error)
     run_outcome *outcome = &self->outcome;
     outcome->problem = self->problem;
     outcome->solver = self->solver;
+    outcome->log = cli_value(arguments, "log");
+    outcome->trace = cli_value(arguments, "trace");
     outcome->x = self->x = calloc(mo_problem_shape(self->problem)->dimension, sizeof *self->x);
     outcome->history.first_only =
-        !outcome->checkpoint && !cli_has(arguments, "trace") && !cli_has(arguments, "out");
+        !outcome->checkpoint && !outcome->trace && !cli_has(arguments, "out");
     outcome->decisions.tally_only = outcome->history.first_only;
     mo_status status = self->x ? read_save_interval(self, error) : MO_OUT_OF_MEMORY(error);
     outcome->ranks = spread_ranks();
@@ -145,6 +147,8 @@ static mo_status start(run *self, mo_error *error)
         status = spread_problem(outcome->problem_name, self->problem, self->solver, error);
     if (status == MO_OK)
         status = files_open(&self->files, arguments, outcome, error);
+    if (status == MO_OK && !outcome->resumed_from)
+        status = run_keep_unfinished(self, error);
     if (status == MO_OK)
         status = mo_solver_start(self->solver, error);
     /* From this one, a resume can replay the log of a run that is killed early. */
@@ -171,8 +175,22 @@ static mo_status step(run *self, mo_error *error)
     return status == MO_OK && outcome_has_gaps(&self->outcome) ? MO_OUT_OF_MEMORY(error) : status;
 }
 
+/* A limit that was typed for a resume may have been meant as so much more. */
+static void warn_if_spent(const run *self)
+{
+    mo_result result = {.size = sizeof result};
+    mo_solver_result(self->solver, &result, NULL);
+    if (result.stop == MO_STOP_EVALS &&
+        (cli_has(self->arguments, "evals") || cli_has(self->arguments, "time")))
+        fprintf(stderr,
+                "metaopt: warning: the search has already made %s evaluations, and --evals counts "
+                "from its start; give a larger total to go on\n",
+                terminal_count(result.evaluations).text);
+}
+
 static int search(run *self, mo_error *error)
 {
+    warn_if_spent(self);
     mo_solver_observe(self->solver, observe, self);
     mo_solver_follow_decisions(self->solver, decisions_note, &self->fresh_decisions);
     mo_status status = step(self, error);

@@ -39,10 +39,16 @@ static void print_unnamed_point(const mo_shape *shape, const double *x)
         printf(LABEL "and %zu more; --json gives them all\n", "", shape->dimension - shown);
 }
 
+/* Its bounds are no choice of the user's, and its plugin may give the first points. */
+static bool is_discrete(const mo_shape *shape)
+{
+    return shape->permuted > 0 || shape->flags & MO_SHAPE_ASSIGNMENT;
+}
+
 static void print_bound_contact(const mo_shape *shape, const double *x)
 {
     size_t touching = 0;
-    for (size_t j = 0; j < shape->dimension; j++)
+    for (size_t j = 0; j < shape->dimension && !is_discrete(shape); j++)
         touching += shape->lower[j] < shape->upper[j] &&
                     !(shape->categories && shape->categories[j]) &&
                     (x[j] == shape->lower[j] || x[j] == shape->upper[j]);
@@ -100,7 +106,8 @@ static void print_best(const run_outcome *outcome)
                shape->equalities ? ", equalities within --tolerance" : "");
     print_report(outcome->report);
     const improvement *first = outcome->history.rows;
-    bool is_drawn = !outcome->start && !mo_solver_algorithm(outcome->solver)->path;
+    bool is_drawn =
+        !outcome->start && !is_discrete(shape) && !mo_solver_algorithm(outcome->solver)->path;
     if (outcome->history.count > 0)
         printf(LABEL "%s%s, the best of the first %s %s%s\n", "baseline",
                mo_number_rounded(first->value, VALUE_DIGITS).text,
@@ -195,7 +202,7 @@ static void print_effort(const run_outcome *outcome)
     printf(LABEL "%llu\n", "seed", (unsigned long long)mo_solver_seed(outcome->solver));
     if (!outcome->checkpoint || result->stop == MO_STOP_CONVERGED)
         return;
-    static const char *const raised[] = {[MO_STOP_EVALS] = " --evals MORE",
+    static const char *const raised[] = {[MO_STOP_EVALS] = " --evals TOTAL",
                                          [MO_STOP_TARGET] = " --target VALUE",
                                          [MO_STOP_STALL] = " --stall MORE",
                                          [MO_STOP_CONVERGED] = NULL};

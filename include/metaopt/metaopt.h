@@ -230,8 +230,8 @@ typedef struct mo_result {
     uint64_t restarts;  /* by the algorithm, by another in its place, or for the polish */
 } mo_result;
 
-/* `problem` must be open, and outlive the solver. `algorithm` is as mo_algorithm_find takes it.
- * Seeds run from 0 to 2^53 - 1. */
+/* `problem` must be open, and outlive the solver. `algorithm` is as mo_algorithm_find takes it,
+ * or NULL for "auto". Seeds run from 0 to 2^53 - 1. */
 MO_API mo_status mo_solver_create(mo_problem *problem, const char *algorithm, uint64_t seed,
                                   mo_solver **solver, mo_error *error);
 MO_API void mo_solver_destroy(mo_solver *solver);
@@ -316,7 +316,8 @@ MO_API mo_status mo_solver_resume(mo_problem *problem, mo_checkpoint *checkpoint
 /* ---- In one call ---- */
 
 /* A whole search, of at most `evals` evaluations (0: the default budget). Fills
- * `result`, whose size the caller sets, and x as mo_solver_result does; either may be NULL. */
+ * `result`, whose size the caller sets, and x as mo_solver_result does; either may be NULL.
+ * Under constraints, MO_OK does not say that x is feasible: result->violation does. */
 MO_API mo_status mo_minimise(const mo_function *function, const char *algorithm, uint64_t evals,
                              uint64_t seed, mo_result *result, double *x, mo_error *error);
 

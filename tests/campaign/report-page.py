@@ -195,8 +195,9 @@ def a_page_is_replaced_whole_or_not_at_all():
 @test
 def latex_has_the_figures_and_names_stay_text():
     invent({HOSTILE: {"[a]_--%#$~^{}\\": [-1, -2, -6], "b": [1e-9, 2e-9, 3e-9]}})
-    metaopt("campaign export c.db --format latex --out table.tex")
+    metaopt("campaign export c.db --out table.tex")
     text = Path("table.tex").read_text()
+    assert text == metaopt("campaign export c.db --format latex").stdout
     assert r"\textbf{\textless{}b\textgreater{}\&\texttt{\char34}=1+1}" in text
     ours, other = (line.split(" & ") for line in text.split("\n") if re.search(r"\d/3", line))
     assert ours[0] == (

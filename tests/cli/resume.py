@@ -186,6 +186,41 @@ def an_option_that_is_chosen_afresh_is_not_taken_from_a_checkpoint():
 
 
 @test
+def a_new_run_keeps_an_unfinished_search_and_its_log():
+    search = "run pso bench:sphere --seed 1 --checkpoint c --log 'a log'"
+    whole = result("pso bench:sphere --seed 1 --evals 4e4 --horizon 1e6")
+    with subprocess.Popen(
+        [tap.COMMAND, *tap.words(f"{search} --evals 1e9 --horizon 1e6")], env=tap.ENVIRONMENT
+    ) as first:
+        while not Path("c").exists():
+            time.sleep(0.001)
+        first.kill()
+    saved, logged = Path("c").read_bytes(), Path("a log").read_bytes()
+    warning = metaopt(f"{search} --evals 9").stderr
+    assert "metaopt resume c.old --log 'a log'.old\n" in warning
+    assert metaopt(f"{search} --evals 8").stderr == ""
+    assert (Path("c.old").read_bytes(), Path("a log.old").read_bytes()) == (saved, logged)
+    assert resume("c.old --log 'a log.old' --evals 4e4")["best"] == whole["best"]
+
+
+@each(["log", "checkpoint", "trace"])
+def a_file_of_the_problem_gives_way_to_one_that_was_named(option):
+    search = f"run pso tsp -p file={EXAMPLES}/tsp/islands.tsp --evals 9 --out o"
+    warning = metaopt(f"{search} --{option} o/best.tour").stderr
+    assert "is an output of this run, so the new one is 'o/2-best.tour'" in warning
+    assert Path("o/best.tour").read_bytes().startswith((b"evaluation", b"metaopt checkpoint"))
+    assert "TOUR_SECTION" in Path("o/2-best.tour").read_text()
+
+
+@each(["--evals 50", "--evals 100", "--time 1"])
+def a_resume_whose_budget_is_spent_says_so(limit):
+    result("pso bench:sphere --evals 100 --checkpoint c")
+    assert metaopt("resume c").stderr == ""
+    assert "already made 100 evaluations" in metaopt(f"resume c {limit}").stderr
+    assert metaopt("resume c --evals 101").stderr == ""
+
+
+@test
 def a_full_disk_leaves_the_last_good_checkpoint_and_the_result():
     result(f"pso {RASTRIGIN} --evals 200 --checkpoint c")
     good = Path("c").read_bytes()

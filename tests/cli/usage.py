@@ -50,11 +50,22 @@ SPHERE = "run pso bench:sphere"
         (f"{SPHERE} --device 99", "device 99 is not there"),
         ("list algoritms", "did you mean 'algorithms'?"),
         ("describe cso_am", "did you mean 'cso-ma'?"),
+        ("describe dos", "did you mean 'dose'?"),
+        ("run bench:ackley auto", "metaopt run auto bench:ackley"),
+        (f"{SPHERE} --minimize", "least value by default"),
+        ("resume c --seed 3", "fixed when the search began"),
+        ("plugin check ./absent.so", "cannot read './absent.so'"),
         ("eval bench:sphere --points absent.txt", "absent.txt"),
     ]
 )
 def is_refused(case):
     refusal(*case)
+
+
+@test
+def a_short_option_may_be_joined_to_its_value_as_a_long_one_is():
+    metaopt(f"{SPHERE} --evals 9 -o=folder -p=dim=3")
+    assert '"dim": 3' in Path("folder/result.json").read_text()
 
 
 @test

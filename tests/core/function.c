@@ -101,8 +101,28 @@ static void a_function_may_have_constraints_and_integers(void)
     CHECK(fabs(x[0] - 2.5) < 1e-6 && x[1] == 3);
 }
 
+static void the_algorithm_may_be_left_out_but_not_the_size_of_the_result(void)
+{
+    const double low[] = {0, 1}, high[] = {5, 9};
+    const mo_function function = {.size = sizeof function,
+                                  .call_fully = sum_with_product,
+                                  .dimension = 2,
+                                  .lower = low,
+                                  .upper = high,
+                                  .inequalities = 1};
+    mo_result unnamed = {0}, named = {.size = sizeof named};
+    mo_error error;
+    CHECK(mo_minimise(&function, NULL, 500, 1, &unnamed, NULL, &error) == MO_ERROR_INPUT);
+    CHECK_CONTAINS(error.message, ".size = sizeof result");
+    unnamed.size = sizeof unnamed;
+    CHECK(mo_minimise(&function, NULL, 500, 1, &unnamed, NULL, NULL) == MO_OK);
+    CHECK(mo_minimise(&function, "auto", 500, 1, &named, NULL, NULL) == MO_OK);
+    CHECK(unnamed.value == named.value && unnamed.best_evaluation == named.best_evaluation);
+}
+
 int main(void)
 {
+    TEST(the_algorithm_may_be_left_out_but_not_the_size_of_the_result);
     TEST(one_call_and_ask_and_tell_agree);
     TEST(a_function_may_have_constraints_and_integers);
     TEST(mistakes_are_explained);
