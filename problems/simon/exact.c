@@ -53,10 +53,10 @@ int simon_fewest_patients(const simon_table *table)
 }
 
 /* In order of n and then n1, so that of equal designs the first is kept. */
-bool simon_enumerate(const simon_table *table, simon_design *best)
+bool simon_enumerate(const simon_table *table, int fewest, double least, simon_design *best)
 {
-    double least = __builtin_inf();
-    for (int n = simon_fewest_patients(table); n <= table->trial.n_max; n++)
+    const double to_beat = least;
+    for (int n = fewest; n <= table->trial.n_max; n++)
         for (int n1 = 1; n1 < n && n1 < least; n1++) {
             simon_design hoped = {.r1 = simon_highest_r1(table, n1), .n1 = n1, .n = n};
             if (simon_value(table, hoped) >= least)
@@ -67,5 +67,5 @@ bool simon_enumerate(const simon_table *table, simon_design *best)
                 *best = design;
             }
         }
-    return least < __builtin_inf();
+    return least < to_beat;
 }

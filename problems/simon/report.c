@@ -101,6 +101,11 @@ static void print_summary(FILE *out, const simon *problem, simon_design found, b
                 found.r1, found.n1, found.r, found.n, shown(simon_expected_n(table, found)).text,
                 simon_is_feasible(&table->trial, found) ? "" : ", and missed the error rates");
     fputc('\n', out);
+    simon_design better = problem->better;
+    if (better.n)
+        fprintf(out, REPORT_LABEL "-p n-max=%d gives %d/%d, %d/%d with an expected size of %s\n",
+                "better design", better.n, better.r1, better.n1, better.r, better.n,
+                shown(problem->better_expected_n).text);
 }
 
 void simon_report(void *self, const double *x, const mo_report *report)
@@ -114,6 +119,12 @@ void simon_report(void *self, const double *x, const mo_report *report)
     write_design(table, problem->exact, report);
     report->number(report, "criterion", simon_expected_n(table, problem->exact));
     report->truth(report, "reaches_n_max", problem->exact.n == table->trial.n_max);
+    report->whole(report, "checked_up_to", problem->checked_up_to);
+    report->truth(report, "larger_n_max_is_better", problem->better.n > 0);
+    if (problem->better.n) {
+        report->whole(report, "better_n", problem->better.n);
+        report->number(report, "better_expected_n", problem->better_expected_n);
+    }
     report->text(report, "enumeration", is_confirmed ? "confirmed" : "corrected");
     report->begin(report, "search");
     write_design(table, found, report);

@@ -113,6 +113,25 @@ def warns_when_the_design_reaches_n_max():
     assert "all 29 patients that n-max" in metaopt(f"run pso simon {USUAL} -p n-max=29").stderr
 
 
+@each(
+    [  # Simon (1989), Table 2
+        ((0.4, 0.55, 0.05, 0.1), 100, (19, 45, 49, 104)),
+        ((0.3, 0.45, 0.05, 0.1), 90, (13, 40, 40, 110)),
+    ]
+)
+def warns_of_a_better_design_past_n_max(case):
+    setting, n_max, (r1, n1, _, n) = case
+    expected = n1 + more_than(n1, r1, setting[0]) * (n - n1)
+    run = f"pso simon {options(setting)} --seed 1"
+    done = metaopt(f"run {run} -p n-max={n_max} --json")
+    assert f"-p n-max={n} " in done.stderr and f"{expected:.4g}" in done.stderr, done.stderr
+    report = json.loads(done.stdout)["report"]
+    assert report["n"] <= n_max and report["larger_n_max_is_better"] and report["better_n"] == n
+    assert isclose(report["better_expected_n"], expected)
+    for keys in (f"-p n-max={n}", "-p type=minimax"):
+        assert not result(f"{run} {keys}")["report"]["larger_n_max_is_better"]
+
+
 @test
 def reads_a_spec_and_lets_the_command_line_override_it():
     case = {
