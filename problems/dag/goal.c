@@ -41,11 +41,11 @@ static int32_t read_objective(const mo_host *host, dag_problem *problem)
     goal->cost = relative(mix.cost, heft.cost, worst.cost);
     goal->energy = relative(mix.energy, heft.energy, worst.energy);
     if (mix.makespan == 0 && mix.energy == 0 && worst.cost == 0)
-        host->message(host, MO_MESSAGE_WARNING,
-                      "every schedule costs 0; give the devices a price_per_hour");
+        dag_warn(host, &problem->input.warnings,
+                 "every schedule costs 0; give the devices a price_per_hour");
     if (mix.makespan == 0 && mix.cost == 0 && worst.energy + problem->heft.energy == 0)
-        host->message(host, MO_MESSAGE_WARNING,
-                      "every schedule takes no energy; give the devices busy_watts and idle_watts");
+        dag_warn(host, &problem->input.warnings,
+                 "every schedule takes no energy; give the devices busy_watts and idle_watts");
     return 0;
 }
 

@@ -33,6 +33,17 @@ typedef struct dag_link {
     double bytes_per_second, latency_seconds;
 } dag_link;
 
+enum { DAG_MOST_FILE_WARNINGS = 10 };
+
+/* Those of the two files, and two of the objective. */
+typedef struct dag_warnings {
+    mo_error items[2 * DAG_MOST_FILE_WARNINGS + 2];
+    size_t count;
+} dag_warnings;
+
+/* Tells the host, and keeps the text for the report. */
+void dag_warn(const mo_host *host, dag_warnings *kept, const char *text);
+
 /* There is a task and a device, each task fits some device, and no edge repeats or closes a cycle.
  */
 typedef struct dag_input {
@@ -42,6 +53,7 @@ typedef struct dag_input {
     dag_device *devices;
     size_t task_count, edge_count, device_count;
     dag_link network, same_node; /* equal if the file has no same_node */
+    dag_warnings warnings;
     struct dag_storage *storage;
 } dag_input;
 

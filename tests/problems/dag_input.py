@@ -409,4 +409,13 @@ def the_cyclic_job_of_the_trace_is_refused():
     refused(cyclic, "a cycle of 2 tasks", "'j_1053726/1'", "'j_1053726/5'")
 
 
+@test
+def warns_once_of_negative_times():
+    found = read("task,seconds,parents\na,2,\nb,-1,a\nc,0,b\nd,-3,c\n")
+    warning = "flow, line 3: a negative time is taken as 0; the file has 2"
+    assert found.seconds == {"a": 2, "b": 0, "c": 0, "d": 0}
+    assert found.report["warnings"] == [warning] and found.warnings.count(warning) == 1
+    assert read("task,seconds,parents\na,2,\n").report["warnings"] == []
+
+
 main()

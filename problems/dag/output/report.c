@@ -76,6 +76,10 @@ void dag_write_report(const dag_outcome *outcome, const mo_report *report)
         report->end(report);
     }
     write_loads(&account, report);
+    report->begin_list(report, "warnings");
+    for (size_t i = 0; i < input->warnings.count; i++)
+        report->text(report, NULL, input->warnings.items[i].message);
+    report->end(report);
 
     report_printed(report, NULL, dag_print_summary, &account);
     report_printed(report, "schedule.csv", print_schedule, outcome);

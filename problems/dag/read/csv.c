@@ -167,6 +167,19 @@ static void warn_of_total(reader *in)
                         "'%.40s' is read as a task; delete the row if it sums the others", name);
 }
 
+static void warn_of_negative_times(reader *in)
+{
+    size_t count = 0, first_line = 0;
+    for (uint32_t task = 0; task < in->draft->task_count; task++) {
+        const dag_mention *mention = dag_mention_of(in->draft, task);
+        if (mention->work < 0 && count++ == 0)
+            first_line = mention->line;
+    }
+    if (count > 0)
+        dag_source_warn(&in->draft->source, first_line,
+                        "a negative time is taken as 0; the file has %zu", count);
+}
+
 static bool is_task(const reader *in, mo_field text)
 {
     return dag_find_task(in->draft->input, text.text, text.length) != DAG_NONE;
@@ -248,6 +261,8 @@ bool dag_read_csv(dag_draft *draft, dag_rows *rows, size_t row)
             warn_of_hidden_task(&in, row);
         else
             read = read_task(&in, row);
+    if (read)
+        warn_of_negative_times(&in);
     if (read && draft->task_count > 1)
         warn_of_total(&in);
     for (uint32_t task = 0; read && task < draft->task_count; task++)

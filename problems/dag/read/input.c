@@ -119,15 +119,16 @@ mo_status dag_input_read(const mo_host *host, const char *workflow, const char *
     *input = (dag_input){.storage = calloc(1, sizeof *input->storage)};
     if (!input->storage)
         return MO_OUT_OF_MEMORY(error);
-    dag_draft draft = {.source = {.host = host, .path = workflow, .error = error},
-                       .input = input,
-                       .storage = input->storage};
+    dag_draft draft = {
+        .source = {.host = host, .path = workflow, .error = error, .kept = &input->warnings},
+        .input = input,
+        .storage = input->storage};
     bool read = dag_source_load(&draft.source, "workflow") && read_workflow(&draft) &&
                 dag_draft_settle_tasks(&draft) && dag_draft_settle_edges(&draft);
     dag_draft_release(&draft);
     if (!read)
         return draft.source.status;
-    dag_source source = {.host = host, .path = platform, .error = error};
+    dag_source source = {.host = host, .path = platform, .error = error, .kept = &input->warnings};
     read_platform(&source, input, draft.counts_flops);
     if (source.status == MO_OK && !takes_time(input))
         dag_source_warn(&draft.source, 0, "no task takes any time%s",

@@ -8,7 +8,7 @@
 #include "core/base/lines.h"
 #include "core/base/number.h"
 
-enum { CHUNK = 1 << 16, MOST_WARNINGS = 10, LONGEST_NUMBER = 400, END_OF_FILE_MARK = 0x1a };
+enum { CHUNK = 1 << 16, LONGEST_NUMBER = 400, END_OF_FILE_MARK = 0x1a };
 
 static void place_message(const dag_source *source, size_t line, mo_error *message)
 {
@@ -30,9 +30,16 @@ void dag_source_refuse(dag_source *source, size_t line, const char *format, ...)
     source->status = MO_ERROR_INPUT;
 }
 
+void dag_warn(const mo_host *host, dag_warnings *kept, const char *text)
+{
+    host->message(host, MO_MESSAGE_WARNING, "%s", text);
+    if (kept->count < sizeof kept->items / sizeof *kept->items)
+        mo_error_format(&kept->items[kept->count++], "%s", text);
+}
+
 void dag_source_warn(dag_source *source, size_t line, const char *format, ...)
 {
-    if (source->warnings++ >= MOST_WARNINGS)
+    if (source->warnings++ >= DAG_MOST_FILE_WARNINGS)
         return;
     mo_error warning;
     va_list arguments;
@@ -40,7 +47,7 @@ void dag_source_warn(dag_source *source, size_t line, const char *format, ...)
     mo_error_vformat(&warning, format, arguments);
     va_end(arguments);
     place_message(source, line, &warning);
-    source->host->message(source->host, MO_MESSAGE_WARNING, "%s", warning.message);
+    dag_warn(source->host, source->kept, warning.message);
 }
 
 size_t dag_source_line(dag_source *source, const char *place)

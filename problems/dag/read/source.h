@@ -6,14 +6,16 @@
 #include <stdbool.h>
 
 #include "core/base/error.h"
+#include "problems/dag/input.h"
 
 enum { DAG_MOST_BYTES = 1 << 30 };
 
-/* Start with the first three members. */
+/* Start with the first four members. */
 typedef struct dag_source {
     const mo_host *host;
     const char *path;
     mo_error *error;
+    dag_warnings *kept;
     mo_status status;
 
     char *text; /* without a byte-order mark, not UTF-16, and with '\n' for any line ending */
