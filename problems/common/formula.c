@@ -218,14 +218,35 @@ static void read_comparison(parser *in)
     }
 }
 
+static bool reads_discrete_variable(const formula *read, size_t first_step)
+{
+    for (size_t i = first_step; i < read->built.length; i++) {
+        instruction step = read->built.code[i];
+        for (size_t d = 0; step.source == FROM_VARIABLE && d < read->variables.count; d++) {
+            const declaration *own = &read->variables.declared[d];
+            if (step.index >= own->first && step.index < own->first + own->count &&
+                (own->categories || (own->kind & MO_VARIABLE_INTEGER)))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void read_constraint(parser *in)
 {
     formula *into = in->into;
+    const char *start = parser_next(in);
+    size_t first_step = into->built.length;
     read_sum(in);
     operation relation = accept_relation(in);
     if (relation == OP_PUSH)
         parser_fault(in, parser_next(in), "expected <=, >= or =");
     read_sum(in);
+    if ((relation == OP_BELOW || relation == OP_ABOVE) && !into->strict &&
+        reads_discrete_variable(into, first_step)) {
+        into->strict = start;
+        into->strict_length = (int)(in->at - start);
+    }
     builder_binary(&into->built, OP_SUBTRACT);
     if (relation == OP_AT_LEAST || relation == OP_ABOVE)
         builder_unary(&into->built, OP_NEGATE);

@@ -16,6 +16,9 @@ typedef struct formula {
     const char *columns[MOST_COLUMNS + 1];
     size_t column_count;
     uint32_t inequalities, equalities;
+    /* The first constraint with < or > on a variable that is not real, in the caller's text. */
+    const char *strict;
+    int strict_length;
     builder built;
 } formula;
 

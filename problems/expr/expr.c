@@ -19,6 +19,11 @@ static int32_t open_expr(const mo_host *host, mo_shape *shape, void **self)
                   formula_read(&read, "formula", host->text(host, "formula")) ||
                   formula_read_constraints(&read, "subject-to", host->text(host, "subject-to")) ||
                   !formula_finish(&read, 1, shape);
+    if (!failed && read.strict)
+        host->message(host, MO_MESSAGE_WARNING,
+                      "subject-to: '%.*s' also holds where its sides are equal, since < and > mean "
+                      "<= and >=; to leave that out, move the limit, as in n>=4 for n>3",
+                      read.strict_length < 200 ? read.strict_length : 200, read.strict);
     formula_release(&read);
     if (!failed)
         *kept = *shape;

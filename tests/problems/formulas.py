@@ -130,6 +130,14 @@ def is_refused(case):
     refusal(f"run pso {case[0]}", *case[1:])
 
 
+@each([("n>3", True), ("x<1; 3<n", True), ("k>10; n>=3", True), ("n>=3; x>0", False)])
+def warns_that_a_strict_inequality_admits_equality(case):
+    problem = expr("n", "x=0:1,n=1:9:int,k=10|25", case[0])
+    done = metaopt(f"run pso {problem} --seed 1 --evals 2000 --json")
+    assert json.loads(done.stdout)["best"]["value"] == 3
+    assert ("where its sides are equal" in done.stderr) == case[1], done.stderr
+
+
 @each(["a + b*u", "a + b*u + 0*t"])
 def fit_finds_the_line_of_least_squares_and_draws_it(model):
     Path("d.csv").write_text("Run 2\n\nT;U;<Yield>\n0;0;1,0\n0;1;3,5\n;;\n0;2;5,0\n", "utf-8-sig")
