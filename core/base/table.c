@@ -8,10 +8,21 @@
 #include "core/base/marks.h"
 #include "core/base/rows.h"
 
+enum { MOST_LISTED_BYTES = 400 };
+
+/* The line that came nearest to being the header, for the refusal. */
+typedef struct near_miss {
+    size_t score, line, found;
+    const char *lacking;
+    mo_error wanted, titles;
+} near_miss;
+
 typedef struct reader {
     mo_lines lines;
     const char *const *columns;
     size_t count, labels;
+    bool takes_units, used_unit, lacks_header;
+    near_miss nearest;
 
     char separator;
     size_t width;      /* fields in the header, up to the last that has a name */
@@ -24,27 +35,94 @@ typedef struct reader {
     size_t label_bytes, label_capacity;
 } reader;
 
+bool mo_table_title_has_unit(mo_field title, const char *name, mo_field *unit)
+{
+    const char *last = title.length ? title.text + title.length - 1 : "";
+    if (*last != ')' && *last != ']')
+        return false;
+    const char *open = memchr(title.text, *last == ')' ? '(' : '[', title.length);
+    if (!open)
+        return false;
+    mo_field stem = {title.text, (size_t)(open - title.text)};
+    while (stem.length > 0 && stem.text[stem.length - 1] == ' ')
+        stem.length--;
+    if (!mo_field_is_name(stem, name))
+        return false;
+    *unit = (mo_field){open + 1, (size_t)(last - open - 1)};
+    return true;
+}
+
+static const char *titles_of(const reader *in)
+{
+    return in->lines.text + strspn(in->lines.text, "#");
+}
+
+/* Returns how many titles match the column, with a unit or else exactly. */
+static size_t place_column(reader *in, size_t column, char separator, bool with_unit)
+{
+    size_t matches = 0;
+    const char *cursor = titles_of(in), *name = in->columns[column];
+    mo_field field, unit;
+    for (size_t position = 0; mo_field_next(&cursor, separator, &field); position++)
+        if (with_unit ? mo_table_title_has_unit(field, name, &unit)
+                      : mo_field_is_name(field, name)) {
+            in->positions[column] = position;
+            matches++;
+        }
+    return matches;
+}
+
+/* The more names the nearer; then a real separator beats the spaces of a title. */
+static void note_near_miss(reader *in, char separator, size_t found)
+{
+    size_t score = 3 * found + (in->width < 2 ? 0 : separator == ' ' ? 1 : 2);
+    if (score <= in->nearest.score)
+        return;
+    near_miss miss = {.score = score, .line = in->lines.number, .found = found};
+    const char *cursor = titles_of(in);
+    for (mo_field field; mo_field_next(&cursor, separator, &field);) {
+        if (found == 0 && mo_field_number(field, &(mo_spelt_number){0}))
+            return;
+        if (strlen(miss.titles.message) > MOST_LISTED_BYTES) {
+            mo_error_append(&miss.titles, ", ...");
+            break;
+        }
+        if (field.length > 0)
+            mo_error_append(&miss.titles, "%s'%.*s'", *miss.titles.message ? ", " : "",
+                            mo_field_shown(field), field.text);
+    }
+    for (size_t c = 0; c < in->count; c++)
+        if (in->positions[c] == SIZE_MAX) {
+            mo_error_append(&miss.wanted, "%s'%s'", miss.lacking ? " or " : "", in->columns[c]);
+            miss.lacking = miss.lacking ? miss.lacking : in->columns[c];
+        }
+    in->nearest = miss;
+}
+
 static bool names_columns(void *context, char separator, const char **repeated)
 {
     reader *in = context;
-    size_t found = 0;
-    const char *cursor = in->lines.text + strspn(in->lines.text, "#");
-    for (size_t c = 0; c < in->count; c++)
-        in->positions[c] = SIZE_MAX;
+    const char *cursor = titles_of(in);
     mo_field field;
-    for (size_t position = 0; mo_field_next(&cursor, separator, &field); position++) {
+    in->width = 0;
+    for (size_t position = 0; mo_field_next(&cursor, separator, &field); position++)
         if (field.length > 0)
             in->width = position + 1;
-        for (size_t c = 0; c < in->count; c++) {
-            if (!mo_field_is_name(field, in->columns[c]))
-                continue;
-            if (in->positions[c] == SIZE_MAX)
-                found++;
-            else
-                *repeated = in->columns[c];
-            in->positions[c] = position;
+    size_t found = 0;
+    in->used_unit = false;
+    for (size_t c = 0; c < in->count; c++) {
+        in->positions[c] = SIZE_MAX;
+        size_t matches = place_column(in, c, separator, false);
+        if (matches == 0 && in->takes_units) {
+            matches = place_column(in, c, separator, true);
+            in->used_unit |= matches > 0;
         }
+        found += matches > 0;
+        if (matches > 1)
+            *repeated = in->columns[c];
     }
+    if (found < in->count)
+        note_near_miss(in, separator, found);
     return found == in->count;
 }
 
@@ -70,6 +148,12 @@ mo_status mo_table_no_header(size_t last, mo_error *error)
 
 static mo_status missing_header(const reader *in, mo_error *error)
 {
+    const near_miss *miss = &in->nearest;
+    if (miss->lacking) {
+        mo_error_format(error, "%s has no %s among the columns on line %zu: %s", in->lines.name,
+                        miss->wanted.message, miss->line, miss->titles.message);
+        return miss->found ? MO_ERROR_INPUT : mo_table_no_header(in->lines.number, error);
+    }
     mo_error_format(error, "%s has no header line that names the column%s", in->lines.name,
                     in->count > 1 ? "s" : "");
     for (size_t c = 0; c < in->count; c++)
@@ -77,11 +161,41 @@ static mo_status missing_header(const reader *in, mo_error *error)
     return mo_table_no_header(in->lines.number, error);
 }
 
+static bool row_has_number(const reader *in)
+{
+    const char *cursor = in->lines.text;
+    mo_field field;
+    for (size_t position = 0; mo_field_next(&cursor, in->separator, &field); position++)
+        if (position == in->positions[in->count - 1])
+            return mo_field_number(field, &(mo_spelt_number){0});
+    return false;
+}
+
+static bool start_again(reader *in, long start, bool takes_units)
+{
+    mo_lines fresh = {.file = in->lines.file, .name = in->lines.name, .quoted_breaks = true};
+    if (start < 0 || fseek(fresh.file, start, SEEK_SET) != 0)
+        return false;
+    mo_lines_release(&in->lines);
+    in->lines = fresh;
+    in->takes_units = takes_units;
+    return true;
+}
+
 static mo_status read_header(reader *in, mo_error *error)
 {
     mo_header_rule rule = {names_columns, holds_numbers, in};
+    long start = ftell(in->lines.file);
     mo_status status = mo_rows_find_header(&in->lines, rule, &in->separator, error);
-    return status == MO_OK && !in->separator ? missing_header(in, error) : status;
+    /* A line with units and no numbers under it may be a title above the exact header. */
+    if (status == MO_OK && in->separator && in->used_unit && !row_has_number(in) &&
+        start_again(in, start, false)) {
+        status = mo_rows_find_header(&in->lines, rule, &in->separator, error);
+        if (status == MO_OK && !in->separator && start_again(in, start, true))
+            status = mo_rows_find_header(&in->lines, rule, &in->separator, error);
+    }
+    in->lacks_header = status == MO_OK && !in->separator;
+    return in->lacks_header ? missing_header(in, error) : status;
 }
 
 static mo_status add_row(reader *in, mo_error *error)
@@ -174,12 +288,6 @@ static mo_status settle_marks(reader *in, mo_error *error)
     return status;
 }
 
-mo_status mo_table_read(FILE *file, const char *name, const char *const *columns, size_t count,
-                        mo_table *table, mo_error *error)
-{
-    return mo_table_read_labelled(file, name, columns, count, 0, table, error);
-}
-
 void mo_table_release(mo_table *table)
 {
     free(table->cells);
@@ -188,8 +296,8 @@ void mo_table_release(mo_table *table)
     *table = (mo_table){0};
 }
 
-mo_status mo_table_read_labelled(FILE *file, const char *name, const char *const *columns,
-                                 size_t count, size_t labels, mo_table *table, mo_error *error)
+static mo_status read_table(FILE *file, const char *name, const char *const *columns, size_t count,
+                            size_t labels, bool takes_units, mo_table *table, mo_error *error)
 {
     *table = (mo_table){0};
     if (count == 0)
@@ -197,7 +305,8 @@ mo_status mo_table_read_labelled(FILE *file, const char *name, const char *const
     reader in = {.lines = {.file = file, .name = name, .quoted_breaks = true},
                  .columns = columns,
                  .count = count,
-                 .labels = labels};
+                 .labels = labels,
+                 .takes_units = takes_units};
     in.positions = calloc(count, sizeof *in.positions);
     mo_status status = in.positions ? read_header(&in, error) : MO_OUT_OF_MEMORY(error);
     while (status == MO_OK && in.lines.text) {
@@ -214,8 +323,22 @@ mo_status mo_table_read_labelled(FILE *file, const char *name, const char *const
         *table = in.table;
     else
         mo_table_release(&in.table);
+    if (status == MO_ERROR_INPUT && in.lacks_header)
+        table->lacking = in.nearest.lacking;
     free(in.doubtful_marks);
     free(in.positions);
     mo_lines_release(&in.lines);
     return status;
+}
+
+mo_status mo_table_read(FILE *file, const char *name, const char *const *columns, size_t count,
+                        mo_table *table, mo_error *error)
+{
+    return read_table(file, name, columns, count, 0, true, table, error);
+}
+
+mo_status mo_table_read_labelled(FILE *file, const char *name, const char *const *columns,
+                                 size_t count, size_t labels, mo_table *table, mo_error *error)
+{
+    return read_table(file, name, columns, count, labels, false, table, error);
 }

@@ -1,6 +1,7 @@
 /* The fit plugin: least squares of a model formula over a table's columns. */
 #include "problems/fit/fit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/names.h"
@@ -35,14 +36,15 @@ static int32_t load(formula *read, fit *fitted, mo_shape *shape)
         return 1;
     read->columns[read->column_count++] = response;
     size_t rows = 0;
-    const double *cells =
-        host->read_table(host, host->text(host, "data"), read->columns, read->column_count, &rows);
+    double *cells = fit_read_data(read, &rows);
     program *compiled = cells ? formula_finish(read, rows, shape) : NULL;
     const char **columns = (const char **)host->allocate(host, 1, sizeof read->columns);
+    if (compiled)
+        memcpy(compiled->code + compiled->length, cells, rows * read->column_count * sizeof *cells);
+    free(cells);
     if (!compiled || !columns)
         return 1;
     compiled->response = read->column_count - 1;
-    memcpy(compiled->code + compiled->length, cells, rows * read->column_count * sizeof *cells);
     memcpy((void *)columns, (const void *)read->columns, sizeof read->columns);
     if (rows < shape->dimension)
         host->message(host, MO_MESSAGE_WARNING, "%zu rows cannot determine %zu variables", rows,

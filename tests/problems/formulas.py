@@ -122,7 +122,7 @@ def constraints_of_both_kinds_hold_in_any_order():
         (expr("x", "x=2:1"), "variable x"),
         (expr("x", "x[100001]=0:1"), "from 1 to 100000"),
         ("expr -p formula=x", "needs the parameter bounds"),
-        (f"fit -p data={SEEDLINGS} -p model=a*t -p bounds=a=0:1", "columns 't', 'y'"),
+        (f"fit -p data={SEEDLINGS} -p model=a*t -p bounds=a=0:1", "'t' is neither in bounds nor"),
         (f"fit -p data={SEEDLINGS} -p model=a*y -p bounds=a=0:1", "reads the response"),
     ]
 )
@@ -151,6 +151,33 @@ def fit_finds_the_line_of_least_squares_and_draws_it(model):
     )
     picture = ElementTree.parse("o/fit.svg").getroot()
     assert "<yield>" in "".join(picture.itertext()) and len(picture.findall(".//{*}circle")) == 3
+
+
+@each(
+    [
+        ("x,y\n1,2\n", "a*x+b", "'b' is neither in bounds nor a column", "line 1: 'x', 'y'"),
+        ("My runs\nt;h\n1;2\n", "a*t", "no 'y' among the columns on line 2: 't', 'h'", "response="),
+        ("x (m),x (km),y\n1,2,3\n", "a*x", "two columns are named 'x'"),
+        ("x (m),y (m)\n1,none\n", "a*x", "line 2: 'y' must be a finite number"),
+    ]
+)
+def fit_names_the_column_at_fault(case):
+    Path("d.csv").write_text(case[0])
+    refusal(f"run pso fit -p data=d.csv -p model={case[1]} -p bounds=a=0:1", *case[2:])
+
+
+@each(
+    [
+        "Time (h),Height (cm)\n1,2\n3,7\n",
+        "Time [h]\tHeight(cm)\tMass (g)\n1\t2\t9\n3\t7\t9\n",
+        "plot, time (s), time (min), time, height (cm)\nA, 9, 9, 1, 2\nB, 9, 9, 3, 7\n",
+        "Height (cm), time (h)\ntime,height\n1,2\n3,7\n",
+    ]
+)
+def fit_reads_titles_with_units(text):
+    Path("d.csv").write_text(text)
+    problem = "fit -p data=d.csv -p model=a*time -p bounds=a=0:9 -p response=height"
+    assert evaluate(problem, [[1]]) == [(2 - 1) ** 2 + (7 - 3) ** 2]
 
 
 @each(["BoxBOD.csv", "Rat43.csv"])

@@ -223,4 +223,11 @@ def takes_up_to_1024_devices():
     refusal(f"run auto {OWN} -p total=9", "limit of 1024 devices")
 
 
+@each(["time", "seconds (ms)"])
+def names_the_missing_column_and_those_found(title):
+    Path("t.csv").write_text(f"device,size,{title}\ncpu,1,2\n")
+    found = f"t.csv has no 'seconds' among the columns on line 1: 'device', 'size', '{title}'"
+    refusal("run pso split -p timings=t.csv -p total=10", found)
+
+
 main()
