@@ -126,15 +126,23 @@ static int32_t add_compared(spec_reader *in, double dose, double weight, double 
 
 static int32_t read_compared_file(spec_reader *in, const char *path, double *sum)
 {
-    spec_column columns[] = {
-        {"dose", "doses", NULL}, {"weight", "weights", NULL}, {"patients", NULL, NULL}};
+    spec_column columns[] = {{"dose", "doses", .takes_unit = true},
+                             {"weight", "weights", .takes_unit = true},
+                             {"patients", .takes_unit = true}};
     if (spec_find_columns(in, path, columns, sizeof columns / sizeof *columns))
         return 1;
-    const char *names[] = {columns[0].found,
-                           columns[2].found ? columns[2].found : columns[1].found};
+    /* Patients come before weights, but an exact name before one with a unit. */
+    bool by_weight =
+        !columns[2].found || (*columns[2].unit && columns[1].found && !*columns[1].unit);
+    const char *names[] = {columns[0].found, columns[by_weight ? 1 : 2].found};
     if (!names[0] || !names[1])
         return SPEC_FAIL(in, "%s needs a header that names 'dose', and 'weight' or 'patients'",
                          path);
+    const char *unit = in->spec->unit;
+    if (unit && *unit && *columns[0].unit && strcasecmp(unit, columns[0].unit) != 0)
+        return SPEC_FAIL(
+            in, "%s gives its doses in '%s', but unit is '%s'; convert them, or spell both alike",
+            path, columns[0].unit, unit);
     size_t rows = 0;
     const double *cells = in->host->read_table(in->host, path, names, 2, &rows);
     if (!cells)

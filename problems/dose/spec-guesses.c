@@ -136,8 +136,9 @@ static int32_t read_prior_file(spec_reader *in, const char *path)
     size_t count = model->count;
     spec_column columns[DOSE_MOST_PARAMETERS + 1];
     for (size_t j = 0; j < count; j++)
-        columns[j] = (spec_column){model->parameters[j], other_names[in->spec->model][j], NULL};
-    columns[count] = (spec_column){"weight", "weights", NULL};
+        columns[j] =
+            (spec_column){model->parameters[j], .other_name = other_names[in->spec->model][j]};
+    columns[count] = (spec_column){"weight", .other_name = "weights"};
     if (spec_find_columns(in, path, columns, count + 1))
         return 1;
     const char *names[DOSE_MOST_PARAMETERS + 1];

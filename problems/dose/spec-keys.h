@@ -43,6 +43,8 @@ int32_t spec_check_sum(spec_reader *in, double sum);
 typedef struct spec_column {
     const char *name, *other_name; /* the second may be NULL */
     const char *found;             /* whichever the file's header has, or NULL */
+    bool takes_unit;               /* whether its title may end in one, as in "Dose (mg)" */
+    char unit[128];                /* that of the title found; empty for the exact name */
 } spec_column;
 
 /* The path of a file that a key names, which the result then records. */

@@ -17,12 +17,27 @@ const char *spec_path(spec_reader *in, const char *name)
     return in->host->uses_file(in->host, path) ? NULL : path;
 }
 
-static const char *spelling_in(const char *line, char separator, const spec_column *column)
+static bool has_unit(const char *line, char separator, const char *name, mo_field *unit)
 {
-    if (reading_has_column(line, separator, column->name))
-        return column->name;
-    bool has_other = column->other_name && reading_has_column(line, separator, column->other_name);
-    return has_other ? column->other_name : NULL;
+    line += strspn(line, "#");
+    for (mo_field title; mo_field_next(&line, separator, &title);)
+        if (mo_table_title_has_unit(title, name, unit))
+            return true;
+    return false;
+}
+
+static const char *spelling_in(const char *line, char separator, const spec_column *column,
+                               mo_field *unit)
+{
+    const char *names[] = {column->name, column->other_name, NULL};
+    *unit = (mo_field){"", 0};
+    for (size_t k = 0; names[k]; k++)
+        if (reading_has_column(line, separator, names[k]))
+            return names[k];
+    for (size_t k = 0; column->takes_unit && names[k]; k++)
+        if (has_unit(line, separator, names[k], unit))
+            return names[k];
+    return NULL;
 }
 
 /* Of lines that name as many columns, the last is the header and the others are titles. */
@@ -30,13 +45,16 @@ static void try_header(const char *line, spec_column *columns, size_t count, siz
 {
     for (const char *separator = " |\t;,"; *separator; separator++) {
         size_t named = 0;
+        mo_field unit;
         for (size_t c = 0; c < count; c++)
-            named += spelling_in(line, *separator, &columns[c]) != NULL;
+            named += spelling_in(line, *separator, &columns[c], &unit) != NULL;
         if (named < *most)
             continue;
         *most = named;
-        for (size_t c = 0; c < count; c++)
-            columns[c].found = spelling_in(line, *separator, &columns[c]);
+        for (size_t c = 0; c < count; c++) {
+            columns[c].found = spelling_in(line, *separator, &columns[c], &unit);
+            snprintf(columns[c].unit, sizeof columns[c].unit, "%.*s", (int)unit.length, unit.text);
+        }
     }
 }
 

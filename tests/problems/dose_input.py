@@ -129,6 +129,15 @@ def a_design_to_compare_is_merged_and_normalised():
     assert report(EMAX, "compare=own.csv") == report({**EMAX, "compare": own})
 
 
+@each([",", ", ", "\t"])
+def a_design_to_compare_may_state_the_same_unit(separator):
+    Path("own.csv").write_text("Dose (mg),Patients (n)\n0,4\n25,4\n150,8\n".replace(",", separator))
+    own = {"doses": [0, 25, 150], "weights": [0.25, 0.25, 0.5]}
+    assert report(EMAX, "compare=own.csv")["spec"]["compare"] == own
+    assert report(EMAX, "compare=own.csv", "unit=mg")["spec"]["compare"] == own
+    refused(EMAX, ["compare=own.csv", "unit=g"], "own.csv gives its doses in 'mg', but unit is 'g'")
+
+
 @test
 def warns_of_levels_that_may_have_decimal_commas():
     done = metaopt(["run", *arguments(CR, "dose-levels=0,2,5,5,7,5,10")])
