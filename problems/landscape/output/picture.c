@@ -114,7 +114,7 @@ static void draw_legend(land_canvas *canvas, const land_view *view, legend *list
             continue;
         char text[120];
         snprintf(
-            text, sizeof text, "Corridor, chance %s%% to %s%%",
+            text, sizeof text, "Link, chance %s%% to %s%%",
             report_percent(strength == LAND_STRONG ? probability : LAND_LEAST_DRAWN_CHANCE).text,
             report_percent(strength == LAND_STRONG ? 1 : probability).text);
         corner at = add_entry(canvas, list, text);
