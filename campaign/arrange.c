@@ -201,10 +201,8 @@ static bool entitle(campaign_subjects *list, size_t group_count)
     return made;
 }
 
-mo_status plan_arrange(campaign_plan *plan, mo_error *error)
+mo_status plan_entitle(campaign_plan *plan, mo_error *error)
 {
-    sort(&plan->algorithms);
-    sort(&plan->problems);
     plan->group_count = 0;
     grouping groups = {plan, json_object(), json_object()};
     bool made = true;
@@ -216,7 +214,15 @@ mo_status plan_arrange(campaign_plan *plan, mo_error *error)
     json_decref(groups.pools);
     if (!made || !entitle(&plan->algorithms, 0) || !entitle(&plan->problems, plan->group_count))
         return MO_OUT_OF_MEMORY(error);
-    if (plan->case_count > 0)
-        qsort(plan->cases, plan->case_count, sizeof *plan->cases, by_place);
     return MO_OK;
+}
+
+mo_status plan_arrange(campaign_plan *plan, mo_error *error)
+{
+    sort(&plan->algorithms);
+    sort(&plan->problems);
+    mo_status status = plan_entitle(plan, error);
+    if (status == MO_OK && plan->case_count > 0)
+        qsort(plan->cases, plan->case_count, sizeof *plan->cases, by_place);
+    return status;
 }

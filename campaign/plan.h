@@ -80,6 +80,8 @@ void plan_release(campaign_plan *plan);
 /* Gives the subjects an order that owes nothing to the campaign's history, and titles, and sorts
  * the cases by group, algorithm and problem. */
 mo_status plan_arrange(campaign_plan *plan, mo_error *error);
+/* Only the groups and titles, of a plan that has been arranged. Nothing moves. */
+mo_status plan_entitle(campaign_plan *plan, mo_error *error);
 
 /* The text that identifies it, which the caller frees; or NULL. */
 char *subject_identity(const campaign_subject *subject);

@@ -230,6 +230,19 @@ static mo_status complete(campaign_gyms *self, algorithm_gym *item, mo_error *er
     return status;
 }
 
+/* No problem is open yet, so the given values stand in for the parameters in force. They come after
+ * the sorting, since a training's bits depend on that order. */
+static mo_status arrange(campaign_plan *plan, mo_error *error)
+{
+    mo_status status = plan_arrange(plan, error);
+    for (size_t i = 0; i < plan->problems.count; i++) {
+        campaign_subject *problem = plan->problems.items[i];
+        json_decref(problem->parameters);
+        problem->parameters = json_incref(problem->values);
+    }
+    return status == MO_OK ? plan_entitle(plan, error) : status;
+}
+
 /* With `host`, the algorithms are that one's. */
 static mo_status open_gyms(const char *path, const campaign_gyms *host, const char *only,
                            size_t workers, campaign_gyms **gyms, mo_error *error)
@@ -242,7 +255,7 @@ static mo_status open_gyms(const char *path, const campaign_gyms *host, const ch
     mo_status status =
         plan_read_problems(path, host ? &host->plan.algorithms : NULL, &self->plan, error);
     if (status == MO_OK)
-        status = plan_arrange(&self->plan, error);
+        status = arrange(&self->plan, error);
     if (status == MO_OK)
         status = add_gyms(self, only, error);
     if (status == MO_OK)

@@ -332,4 +332,15 @@ def bad_input_is_refused_before_anything_is_written(message: str):
     assert not Path("out").exists() and Path("c.ini").read_text() == text
 
 
+@test
+def each_value_of_a_sweep_has_its_own_title():
+    evaluate(HEAD + problems(NAMES[:2], "dim = 2, 10\nshift = 1, 2\npool = shift"), "--folds 2")
+    assert set(grouped(rows_of(), "problem", "dimension")) == {
+        (f"bench:{name} dim={dim} shift={shift}", dim)
+        for name in NAMES[:2]
+        for dim in ("2", "10")
+        for shift in (1, 2)
+    }
+
+
 main()
