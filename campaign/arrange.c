@@ -170,7 +170,7 @@ static char *title_of(const campaign_subject *subject, const json_t *shared, boo
         bool is_telling =
             !subject->label && (is_algorithm || json_object_get(subject->values, key));
         if (is_name ? !subject->label || subject->imported || json_object_get(common, key)
-                    : !is_telling && json_object_get(common, key))
+                    : !is_telling && json_equal(value, json_object_get(common, key)))
             json_object_del(shown, key);
     }
     char *values = shown ? values_text(shown) : NULL;
@@ -183,20 +183,43 @@ static char *title_of(const campaign_subject *subject, const json_t *shared, boo
     return title;
 }
 
+/* A title is a key in a report, so one that is `taken` gets a number. Takes over `title`. */
+static char *made_unique(char *title, json_t *taken)
+{
+    json_int_t count = title ? mo_json_member_integer(taken, title) : 0;
+    char *unique = title && count == 0 ? strdup(title) : NULL;
+    while (count > 0 && (!unique || json_object_get(taken, unique))) {
+        free(unique);
+        if (asprintf(&unique, "%s (%lld)", title, (long long)++count) < 0) {
+            unique = NULL;
+            break;
+        }
+    }
+    if (unique && (json_object_set_new_nocheck(taken, title, json_integer(count)) != 0 ||
+                   json_object_set_new_nocheck(taken, unique, json_integer(1)) != 0)) {
+        free(unique);
+        unique = NULL;
+    }
+    free(title);
+    return unique;
+}
+
 static bool entitle(campaign_subjects *list, size_t group_count)
 {
-    json_t *shared = shared_traits(list);
+    json_t *shared = shared_traits(list), *taken = json_object();
     const char **titles = (const char **)calloc(group_count + 1, sizeof *titles);
     bool made = shared && titles;
     for (size_t i = 0; made && i < list->count; i++) {
         campaign_subject *subject = list->items[i];
         const char *known = group_count > 0 ? titles[subject->group] : NULL;
         free(subject->title);
-        subject->title = known ? strdup(known) : title_of(subject, shared, group_count == 0);
+        subject->title =
+            known ? strdup(known) : made_unique(title_of(subject, shared, group_count == 0), taken);
         titles[subject->group] = subject->title;
         made = subject->title != NULL;
     }
     free((void *)titles);
+    json_decref(taken);
     json_decref(shared);
     return made;
 }

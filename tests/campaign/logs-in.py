@@ -206,4 +206,17 @@ def what_imported_data_names_is_never_run():
     assert not Path("ran").exists()
 
 
+@test
+def no_two_titles_are_the_same():
+    run("[campaign]\nruns = 1\nevals = 200\nstall = 99\n[algorithm pso]\n[problem bench:sphere]")
+    rows = [f"{name},mine,bench:sphere,evals={n},9,1" for name in "ab" for n in (200, 5000)]
+    write({"runs.csv": "\n".join(["algorithm,label,problem,options,evaluations,best", *rows])})
+    metaopt("campaign import runs.csv --db c.db")
+    found = json.loads(metaopt("campaign report c.db --json").stdout)["problems"]
+    titles = [problem["problem"] for problem in found]
+    assert titles == ["bench:sphere", "bench:sphere (2)", "bench:sphere evals=5000"]
+    names = {result["algorithm"] for result in found[1]["results"]}
+    assert names == {"mine (imported)", "mine (imported) (2)"}
+
+
 main()
