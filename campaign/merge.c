@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "campaign/logs/subjects.h"
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/base/number.h"
@@ -77,7 +78,9 @@ static mo_status copy_all(merger *self, campaign_plan *plan, mo_error *error)
         return MO_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < plan->case_count; i++)
         cases[i] = plan->cases[i];
-    mo_status status = store_register(self->target, plan, STORE_ADDS, error);
+    mo_status status = subjects_agree_with_earlier(self->target, plan, error);
+    if (status == MO_OK)
+        status = store_register(self->target, plan, STORE_ADDS, error);
     if (status == MO_OK)
         status = copy_rows(self, false, error);
     if (status == MO_OK)

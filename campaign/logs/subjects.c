@@ -85,6 +85,23 @@ static mo_status find_earlier(campaign_store *store, const char *sql,
 
 #define EARLIER "WHERE (name, settings, options, imported) = (?, ?, ?, 1)"
 
+static mo_status algorithm_agrees(campaign_store *store, const campaign_subject *algorithm,
+                                  mo_error *error)
+{
+    json_t *rows = NULL;
+    mo_status status =
+        find_earlier(store, "SELECT label FROM algorithms " EARLIER, algorithm, &rows, error);
+    const char *earlier = mo_json_member_text(json_array_get(rows, 0), "label");
+    const char *label = algorithm->label ? algorithm->label : "";
+    if (json_array_size(rows) > 0 && strcmp(earlier, label) != 0)
+        status = MO_FAIL(error, MO_ERROR_INPUT,
+                         "%.200s has the label '%.200s' here, and '%.200s' in earlier runs; give "
+                         "it one label, or two names",
+                         algorithm->name, label, earlier);
+    json_decref(rows);
+    return status;
+}
+
 mo_status subject_add_algorithm(campaign_store *store, const json_t *described, const char *name,
                                 campaign_plan *plan, mo_error *error)
 {
@@ -98,16 +115,7 @@ mo_status subject_add_algorithm(campaign_store *store, const json_t *described, 
     campaign_subject *algorithm = plan->algorithms.items[plan->algorithms.count - 1];
     double revision = mo_json_member_number(described, "revision");
     algorithm->revision = is_count(revision, 0) ? (uint32_t)fmin(revision, INT32_MAX) : 0;
-    json_t *rows = NULL;
-    status = find_earlier(store, "SELECT label FROM algorithms " EARLIER, algorithm, &rows, error);
-    const char *earlier = mo_json_member_text(json_array_get(rows, 0), "label");
-    if (json_array_size(rows) > 0 && strcmp(earlier, algorithm->label ? algorithm->label : "") != 0)
-        status = MO_FAIL(error, MO_ERROR_INPUT,
-                         "%.200s has the label '%.200s' here, and '%.200s' in earlier runs; give "
-                         "it one label, or two names",
-                         name, label, earlier);
-    json_decref(rows);
-    return status;
+    return algorithm_agrees(store, algorithm, error);
 }
 
 /* 1e3 is 1000. */
@@ -159,6 +167,31 @@ static mo_status take_optimum(campaign_subject *problem, double known, mo_error 
     return MO_OK;
 }
 
+/* 0 is an unknown one. */
+static mo_status take_dimension(campaign_subject *problem, size_t known, mo_error *error)
+{
+    if (known > 0 && problem->dimension > 0 && problem->dimension != known)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "the dimension of %.200s is %zu here, but %zu in other runs with these "
+                       "parameters; if it is another problem, write dim=%zu under 'parameters'",
+                       problem->name, problem->dimension, known, problem->dimension);
+    problem->dimension = known > 0 ? known : problem->dimension;
+    return MO_OK;
+}
+
+static mo_status take_label(campaign_subject *problem, const char *known, mo_error *error)
+{
+    if (*known && problem->label && strcmp(problem->label, known) != 0)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%.200s has the label '%.200s' here, and '%.200s' in earlier runs; if it is "
+                       "another problem, give it another name under 'problem'",
+                       problem->name, problem->label, known);
+    if (!*known || problem->label)
+        return MO_OK;
+    problem->label = strdup(known);
+    return problem->label ? MO_OK : MO_OUT_OF_MEMORY(error);
+}
+
 static mo_status take_after(campaign_subject *problem, const campaign_subject *own,
                             const json_t *described, mo_error *error)
 {
@@ -172,10 +205,12 @@ static mo_status take_after(campaign_subject *problem, const campaign_subject *o
         replace(&problem->pooled, json_incref(own->pooled));
     if (!json_object_get(described, "options") && problem_maximises(own))
         json_object_set_new(problem->options, "maximise", json_string("yes"));
-    problem->dimension = own->dimension;
     problem->off_centre = own->off_centre;
     problem->noisy = own->noisy;
-    return problem_maximises(problem) ? MO_OK : take_optimum(problem, own->optimum, error);
+    mo_status status = take_dimension(problem, own->dimension, error);
+    return status != MO_OK || problem_maximises(problem)
+               ? status
+               : take_optimum(problem, own->optimum, error);
 }
 
 /* Without both, its runs would stand apart from ours, and have no optimum. */
@@ -215,12 +250,11 @@ static mo_status take_facts(campaign_subject *problem, const json_t *described, 
 }
 
 /* Saving it again must not change what earlier runs were made on. */
-static mo_status agree_with_earlier(campaign_store *store, campaign_subject *problem,
-                                    mo_error *error)
+static mo_status problem_agrees(campaign_store *store, campaign_subject *problem, mo_error *error)
 {
     json_t *rows = NULL;
-    mo_status status = find_earlier(store, "SELECT parameters, optimum FROM problems " EARLIER,
-                                    problem, &rows, error);
+    mo_status status =
+        find_earlier(store, "SELECT * FROM problems " EARLIER, problem, &rows, error);
     const json_t *row = json_array_get(rows, 0);
     json_t *earlier = json_loads(mo_json_member_text(row, "parameters"), 0, NULL);
     if (json_is_object(earlier) && is_part_of(problem->parameters, earlier))
@@ -232,6 +266,13 @@ static mo_status agree_with_earlier(campaign_store *store, campaign_subject *pro
                          problem->name);
     if (status == MO_OK)
         status = take_optimum(problem, mo_json_member_number(row, "optimum"), error);
+    if (status == MO_OK)
+        status = take_dimension(problem, (size_t)mo_json_member_integer(row, "dimension"), error);
+    if (status == MO_OK)
+        status = take_label(problem, mo_json_member_text(row, "label"), error);
+    if (isnan(problem->off_centre))
+        problem->off_centre = mo_json_member_number(row, "off_centre");
+    problem->noisy |= mo_json_member_integer(row, "noisy") != 0;
     json_decref(earlier);
     json_decref(rows);
     return status;
@@ -254,5 +295,17 @@ mo_status subject_add_problem(campaign_store *store, const json_t *described,
         status = take_after(problem, own, described, error);
     if (status == MO_OK)
         status = take_bbob_optimum(problem, error);
-    return status == MO_OK ? agree_with_earlier(store, problem, error) : status;
+    return status == MO_OK ? problem_agrees(store, problem, error) : status;
+}
+
+mo_status subjects_agree_with_earlier(campaign_store *store, campaign_plan *plan, mo_error *error)
+{
+    mo_status status = MO_OK;
+    for (size_t i = 0; i < plan->algorithms.count && status == MO_OK; i++)
+        if (plan->algorithms.items[i]->imported)
+            status = algorithm_agrees(store, plan->algorithms.items[i], error);
+    for (size_t i = 0; i < plan->problems.count && status == MO_OK; i++)
+        if (plan->problems.items[i]->imported)
+            status = problem_agrees(store, plan->problems.items[i], error);
+    return status;
 }

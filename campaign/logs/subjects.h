@@ -11,4 +11,8 @@ mo_status subject_add_algorithm(campaign_store *store, const json_t *described, 
 mo_status subject_add_problem(campaign_store *store, const json_t *described,
                               const campaign_subjects *ours, campaign_plan *plan, mo_error *error);
 
+/* For a plan from another database, what those two do: an imported subject takes what the store
+ * knows of it already, and is refused if it says otherwise. */
+mo_status subjects_agree_with_earlier(campaign_store *store, campaign_plan *plan, mo_error *error);
+
 #endif

@@ -219,4 +219,36 @@ def no_two_titles_are_the_same():
     assert names == {"mine (imported)", "mine (imported) (2)"}
 
 
+def write_rows(name, *rows):
+    head = "algorithm,problem,evaluations,best,label,dimension,problem_label,optimum\n"
+    write({name: head + "".join(f"a,bench:sphere,9,{k},{row}\n" for k, row in enumerate(rows))})
+
+
+@each(
+    [
+        (",50,berlin52,0", "dim=50 under 'parameters'"),
+        (",2,eil51,0", "another name"),
+        (",2,berlin52,-5", "optimum"),
+        ("mine,2,berlin52,0", "one label"),
+    ]
+)
+def import_and_merge_refuse_to_pool_what_differs(case):
+    write_rows("both.csv", ",2,berlin52,0", case[0])
+    refusal("campaign import both.csv --db c.db", "line 3", case[1])
+    for name, row in [("c", ",2,berlin52,0"), ("other", case[0]), ("blank", ",,,")]:
+        write_rows(f"{name}.csv", row)
+        metaopt(f"campaign import {name}.csv --db {name}.db")
+    refusal("campaign merge other.db --db c.db", "other.db", case[1])
+    metaopt("campaign merge blank.db --db c.db")
+    metaopt("campaign import blank.csv --db c.db")
+    assert query("SELECT dimension, label, optimum FROM problems") == [(2, "berlin52", 0)]
+
+
+@test
+def a_row_of_another_dimension_does_not_join_our_problem():
+    run("[campaign]\nruns = 1\nevals = 9\n[algorithm pso]\n[problem bench:sphere]")
+    write_rows("runs.csv", ",10,,", ",2,,")
+    refusal("campaign import runs.csv --db c.db", "line 3", "is 2 here, but 10", "dim=2")
+
+
 main()
