@@ -10,7 +10,7 @@
 
 /* What differs between the two tables of subjects. */
 typedef struct subject_table {
-    const char *all, *find, *save, *count_finished, *delete_runs;
+    const char *all, *find, *save, *any_finished, *delete_runs;
     bool is_of_problems;
 } subject_table;
 
@@ -20,8 +20,8 @@ typedef struct subject_table {
         "SELECT * FROM " table " WHERE (" IDENTITY ") = (?, ?, ?, ?)",                             \
         "INSERT INTO " table " (" IDENTITY ", " facts ") VALUES (?1, ?2, ?3, ?4, " marks ") "      \
         "ON CONFLICT (" IDENTITY ") DO UPDATE SET (" facts ") = (" marks ") RETURNING id",         \
-        "SELECT count(*) FROM cases JOIN runs ON case_id = cases.id WHERE " column " = ? "         \
-        "AND outcome = 'finished'",                                                                \
+        "SELECT EXISTS (SELECT 1 FROM cases JOIN runs ON case_id = cases.id WHERE " column " = ? " \
+        "AND outcome = 'finished')",                                                               \
         "DELETE FROM runs WHERE case_id IN (SELECT id FROM cases WHERE " column " = ?)"
 
 static const subject_table algorithms = {
@@ -140,27 +140,6 @@ mo_status store_read_plan(campaign_store *store, campaign_plan *plan, mo_error *
 
 typedef enum dealing { ONLY_LOOKS, REFUSES_CHANGES, REDOES_CHANGES } dealing;
 
-static mo_status deal_with_change(campaign_store *store, const subject_table *table,
-                                  const campaign_subject *subject, const char *path, dealing how,
-                                  mo_error *error)
-{
-    int64_t finished = 0;
-    json_int_t id = subject->id;
-    mo_status status =
-        sql_integer(store, table->count_finished, json_pack("[I]", id), &finished, error);
-    if (status != MO_OK)
-        return status;
-    if (finished > 0 && how != REDOES_CHANGES)
-        return MO_FAIL(error, MO_ERROR_INPUT,
-                       "%s '%s' has changed since '%s' got its runs of %s, so old and new runs "
-                       "would not be comparable",
-                       path ? "the file" : "the revision of", path ? path : subject->name,
-                       store->path, subject->name);
-    return how == ONLY_LOOKS
-               ? MO_OK
-               : store_query(store, table->delete_runs, json_pack("[I]", id), NULL, error);
-}
-
 static mo_status register_subject(campaign_store *store, const subject_table *table,
                                   campaign_subject *subject, dealing how, mo_error *error)
 {
@@ -168,15 +147,24 @@ static mo_status register_subject(campaign_store *store, const subject_table *ta
     mo_status status =
         store_query(store, table->find, columns_of(subject, subject->inputs), &rows, error);
     const json_t *row = json_array_get(rows, 0);
-    subject->id = mo_json_member_integer(row, "id");
+    json_int_t id = subject->id = mo_json_member_integer(row, "id");
     json_t *stored = row ? parsed(row, "inputs") : NULL;
     const char *path = inputs_find_change(stored, subject->inputs);
     bool has_changed = row && !subject->imported &&
                        (path || mo_json_member_integer(row, "revision") != subject->revision);
-    if (status == MO_OK && has_changed)
-        status = deal_with_change(store, table, subject, path, how, error);
-    /* A file that has appeared since the first runs is the objective's own output. */
-    if (stored && !has_changed) {
+    int64_t has_runs = 0;
+    if (status == MO_OK && row && !subject->imported)
+        status = sql_integer(store, table->any_finished, json_pack("[I]", id), &has_runs, error);
+    if (status == MO_OK && has_changed && has_runs && how != REDOES_CHANGES)
+        status = MO_FAIL(error, MO_ERROR_INPUT,
+                         "%s '%s' has changed since '%s' got its runs of %s, so old and new runs "
+                         "would not be comparable",
+                         path ? "the file" : "the revision of", path ? path : subject->name,
+                         store->path, subject->name);
+    if (status == MO_OK && has_changed && how != ONLY_LOOKS)
+        status = store_query(store, table->delete_runs, json_pack("[I]", id), NULL, error);
+    /* A file that has appeared since a run finished is the objective's own output. */
+    if (stored && has_runs && !has_changed) {
         json_decref(subject->inputs);
         subject->inputs = json_incref(stored);
     }

@@ -344,4 +344,21 @@ def the_plugin_path_starts_from_the_current_folder_not_the_files():
     assert query("SELECT outcome FROM results") == [("finished",)] * 2
 
 
+SCRIPTED = """[campaign]\nruns = 2\nevals = 3\n[algorithm random]
+[problem command]\nrun = sh f.sh\nbounds = x=0:1\n"""
+
+
+def write_script(value):
+    Path("f.sh").write_text(f"while read -r x; do echo {value}; done\n")
+
+
+@test
+def a_script_that_was_missing_at_first_is_hashed():
+    run(SCRIPTED, status=1)
+    write_script(1)
+    assert run(SCRIPTED, "--retry-failed")["made"] == 2
+    write_script(2)
+    refusal("campaign run c.ini --db c.db", "f.sh", "has changed")
+
+
 main()
