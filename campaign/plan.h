@@ -15,9 +15,10 @@ typedef struct campaign_subject {
     json_t *options; /* of the solver, such as evals; an algorithm's override a problem's */
     bool imported;
 
-    int64_t id;     /* its row in the store that it was last read from or registered in */
-    char *label;    /* the user's name for it, or NULL */
-    json_t *inputs; /* see inputs.h */
+    int64_t id;       /* its row in the store that it was last read from or registered in */
+    char *label;      /* the user's name for it, or NULL */
+    json_t *inputs;   /* see inputs.h */
+    bool has_changed; /* in its inputs or revision, from that row when it was registered */
 
     /* An algorithm's: */
     uint32_t revision;
@@ -63,6 +64,7 @@ typedef struct campaign_plan {
     campaign_subjects algorithms, problems;
     campaign_case *cases;
     size_t case_count, group_count;
+    uint64_t stale_runs; /* of its subjects that have changed, which registering it deletes */
     /* From a campaign file only: */
     const char *path;
     char *text, *folder;

@@ -10,7 +10,7 @@
 
 /* What differs between the two tables of subjects. */
 typedef struct subject_table {
-    const char *all, *find, *save, *any_finished, *delete_runs;
+    const char *all, *find, *save, *any_finished;
     bool is_of_problems;
 } subject_table;
 
@@ -21,8 +21,7 @@ typedef struct subject_table {
         "INSERT INTO " table " (" IDENTITY ", " facts ") VALUES (?1, ?2, ?3, ?4, " marks ") "      \
         "ON CONFLICT (" IDENTITY ") DO UPDATE SET (" facts ") = (" marks ") RETURNING id",         \
         "SELECT EXISTS (SELECT 1 FROM cases JOIN runs ON case_id = cases.id WHERE " column " = ? " \
-        "AND outcome = 'finished')",                                                               \
-        "DELETE FROM runs WHERE case_id IN (SELECT id FROM cases WHERE " column " = ?)"
+        "AND outcome = 'finished')"
 
 static const subject_table algorithms = {
     SUBJECT_TABLE("algorithms", "algorithm", "label, inputs, revision", "?5, ?6, ?7"), false};
@@ -138,7 +137,14 @@ mo_status store_read_plan(campaign_store *store, campaign_plan *plan, mo_error *
     return status == MO_OK ? plan_arrange(plan, error) : status;
 }
 
-typedef enum dealing { ONLY_LOOKS, REFUSES_CHANGES, REDOES_CHANGES } dealing;
+typedef struct dealing {
+    bool writes, redoes;
+} dealing;
+
+#define STALE_RUNS                                                                                 \
+    "FROM runs WHERE case_id IN (SELECT id FROM cases WHERE "                                      \
+    "algorithm IN (SELECT value FROM json_each(?)) OR problem IN (SELECT value FROM "              \
+    "json_each(?)))"
 
 static mo_status register_subject(campaign_store *store, const subject_table *table,
                                   campaign_subject *subject, dealing how, mo_error *error)
@@ -155,24 +161,51 @@ static mo_status register_subject(campaign_store *store, const subject_table *ta
     int64_t has_runs = 0;
     if (status == MO_OK && row && !subject->imported)
         status = sql_integer(store, table->any_finished, json_pack("[I]", id), &has_runs, error);
-    if (status == MO_OK && has_changed && has_runs && how != REDOES_CHANGES)
+    if (status == MO_OK && has_changed && has_runs && !how.redoes)
         status = MO_FAIL(error, MO_ERROR_INPUT,
                          "%s '%s' has changed since '%s' got its runs of %s, so old and new runs "
                          "would not be comparable",
                          path ? "the file" : "the revision of", path ? path : subject->name,
                          store->path, subject->name);
-    if (status == MO_OK && has_changed && how != ONLY_LOOKS)
-        status = store_query(store, table->delete_runs, json_pack("[I]", id), NULL, error);
+    subject->has_changed = has_changed;
     /* A file that has appeared since a run finished is the objective's own output. */
     if (stored && has_runs && !has_changed) {
         json_decref(subject->inputs);
         subject->inputs = json_incref(stored);
     }
-    if (status == MO_OK && how != ONLY_LOOKS)
+    if (status == MO_OK && how.writes)
         status = sql_integer(store, table->save, columns_of(subject, subject->inputs), &subject->id,
                              error);
     json_decref(stored);
     json_decref(rows);
+    return status;
+}
+
+/* NULL if memory is out. */
+static json_t *changed_ids(const campaign_subjects *list)
+{
+    json_t *ids = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i]->has_changed &&
+            json_array_append_new(ids, json_integer(list->items[i]->id)) != 0) {
+            json_decref(ids);
+            return NULL;
+        }
+    return ids;
+}
+
+static mo_status drop_stale_runs(campaign_store *store, campaign_plan *plan, dealing how,
+                                 mo_error *error)
+{
+    json_t *ids = json_pack("[oo]", changed_ids(&plan->algorithms), changed_ids(&plan->problems));
+    mo_status status = ids ? MO_OK : MO_OUT_OF_MEMORY(error);
+    int64_t count = 0;
+    if (json_array_size(json_array_get(ids, 0)) + json_array_size(json_array_get(ids, 1)) > 0)
+        status = sql_integer(store, "SELECT count(*) " STALE_RUNS, json_incref(ids), &count, error);
+    if (status == MO_OK && count > 0 && how.writes)
+        status = store_query(store, "DELETE " STALE_RUNS, json_incref(ids), NULL, error);
+    plan->stale_runs = (uint64_t)count;
+    json_decref(ids);
     return status;
 }
 
@@ -184,7 +217,9 @@ static mo_status register_all(campaign_store *store, campaign_plan *plan, dealin
         status = register_subject(store, &algorithms, plan->algorithms.items[i], how, error);
     for (size_t i = 0; i < plan->problems.count && status == MO_OK; i++)
         status = register_subject(store, &problems, plan->problems.items[i], how, error);
-    const char *sql = how == ONLY_LOOKS
+    if (status == MO_OK)
+        status = drop_stale_runs(store, plan, how, error);
+    const char *sql = !how.writes
                           ? "SELECT id FROM cases WHERE (algorithm, problem, seed) = (?, ?, ?)"
                           : "INSERT INTO cases (algorithm, problem, seed, planned) "
                             "VALUES (?, ?, ?, ?4) ON CONFLICT (algorithm, problem, seed) "
@@ -195,6 +230,8 @@ static mo_status register_all(campaign_store *store, campaign_plan *plan, dealin
             json_pack("[IIII]", (json_int_t)of->algorithm->id, (json_int_t)of->problem->id,
                       (json_int_t)of->seed, (json_int_t)of->runs);
         status = sql_integer(store, sql, columns, &of->id, error);
+        if (!how.writes && (of->algorithm->has_changed || of->problem->has_changed))
+            of->id = 0;
     }
     return status;
 }
@@ -211,13 +248,14 @@ mo_status store_register(campaign_store *store, campaign_plan *plan, store_inten
         status = store_query(store, "UPDATE cases SET planned = 0", NULL, NULL, error);
     if (status == MO_OK)
         status = register_all(store, plan,
-                              intent == STORE_REDOES ? REDOES_CHANGES : REFUSES_CHANGES, error);
+                              (dealing){.writes = true, .redoes = intent == STORE_REDOES}, error);
     for (const char *const *sql = tidying; intent != STORE_ADDS && *sql && status == MO_OK; sql++)
         status = store_query(store, *sql, NULL, NULL, error);
     return status;
 }
 
-mo_status store_recognise(campaign_store *store, campaign_plan *plan, mo_error *error)
+mo_status store_recognise(campaign_store *store, campaign_plan *plan, store_intent intent,
+                          mo_error *error)
 {
-    return register_all(store, plan, ONLY_LOOKS, error);
+    return register_all(store, plan, (dealing){.redoes = intent == STORE_REDOES}, error);
 }

@@ -56,8 +56,10 @@ typedef enum store_intent {
  * since it had finished runs. */
 mo_status store_register(campaign_store *store, campaign_plan *plan, store_intent intent,
                          mo_error *error);
-/* The same checks, and the ids of what is there or else 0, with no writing. */
-mo_status store_recognise(campaign_store *store, campaign_plan *plan, mo_error *error);
+/* The same checks, and the ids of what is there or else 0, with no writing. A case whose runs would
+ * be deleted has 0 too. */
+mo_status store_recognise(campaign_store *store, campaign_plan *plan, store_intent intent,
+                          mo_error *error);
 
 /* These take over an object with some of their table's columns, and give the row's id. A launch
  * without a token gets a new one; with a known token, it and its workers are not added again. */

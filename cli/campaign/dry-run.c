@@ -68,12 +68,16 @@ mo_status campaign_print_plan(const campaign_plan *plan, const run_backlog *back
             shared = plan->cases[i].seconds;
     if (as_json)
         return cli_write_json(stdout,
-                              json_pack("{sI sI so sI so}", "planned", (json_int_t)tally.planned,
-                                        "missing", (json_int_t)backlog->total, "seconds",
+                              json_pack("{sI sI sI so sI so}", "planned", (json_int_t)tally.planned,
+                                        "missing", (json_int_t)backlog->total, "deleted",
+                                        (json_int_t)plan->stale_runs, "seconds",
                                         mo_json_number(shared), "workers", (json_int_t)workers,
                                         "cases", cases_json(plan, backlog)),
                               error);
     print_rows(plan, backlog);
+    if (plan->stale_runs > 0)
+        printf("\n%s runs are to be deleted, since their plugin, input or revision has changed.",
+               terminal_count(plan->stale_runs).text);
     printf("\n%s runs, of which %s are to be made", terminal_count(tally.planned).text,
            terminal_count(backlog->total).text);
     if (isnan(shared))

@@ -43,13 +43,19 @@ static bool has_content(const char *path)
     return path && stat(path, &file) == 0 && file.st_size > 0;
 }
 
+static store_intent intent_of(const launch *self)
+{
+    return cli_has(self->arguments, "redo-changed") ? STORE_REDOES : STORE_REPLACES;
+}
+
 static mo_status rehearse(launch *self, mo_error *error)
 {
     mo_status status = has_content(self->database)
                            ? store_open(self->database, STORE_READ, &self->store, error)
                            : MO_OK;
     if (self->store)
-        status = advise_on_change(store_recognise(self->store, &self->plan, error), error);
+        status = advise_on_change(store_recognise(self->store, &self->plan, intent_of(self), error),
+                                  error);
     if (status == MO_OK)
         status = launch_find_missing(self->store, &self->plan, self->scope, &self->backlog,
                                      &self->tally, error);
@@ -73,10 +79,11 @@ static mo_status print_outcome(const launch *self, const dispatch_progress *prog
     if (cli_has(self->arguments, "json"))
         return cli_write_json(
             stdout,
-            json_pack("{sI sI sI sI sI sf sI so}", "planned", (json_int_t)self->tally.planned,
+            json_pack("{sI sI sI sI sI sf sI so sI}", "planned", (json_int_t)self->tally.planned,
                       "earlier", (json_int_t)earlier, "made", (json_int_t)progress->done, "failed",
                       (json_int_t)failed, "missing", (json_int_t)left, "seconds", progress->seconds,
-                      "workers", (json_int_t)workers, "busy", mo_json_number(busy)),
+                      "workers", (json_int_t)workers, "busy", mo_json_number(busy), "deleted",
+                      (json_int_t)self->plan.stale_runs),
             error);
     if (progress->total > 0)
         printf("Made %s runs in %s, on %zu worker%s (%.0f%% busy).\n",
@@ -100,18 +107,23 @@ static mo_status print_outcome(const launch *self, const dispatch_progress *prog
 
 static mo_status carry_out(launch *self, int *exit_status, mo_error *error)
 {
-    store_intent intent = cli_has(self->arguments, "redo-changed") ? STORE_REDOES : STORE_REPLACES;
     mo_status status =
         self->store ? MO_OK : store_open(self->database, STORE_WRITE, &self->store, error);
     if (status == MO_OK)
         status = store_begin(self->store, true, error);
     if (status != MO_OK)
         return status;
-    status = advise_on_change(store_register(self->store, &self->plan, intent, error), error);
+    status =
+        advise_on_change(store_register(self->store, &self->plan, intent_of(self), error), error);
     if (status == MO_OK)
         status = launch_find_missing(self->store, &self->plan, self->scope, &self->backlog,
                                      &self->tally, error);
     status = store_end(self->store, status, error);
+    if (status == MO_OK && self->plan.stale_runs > 0 && !cli_has(self->arguments, "json")) {
+        printf("Deleted %s runs whose plugin, input or revision had changed.\n",
+               terminal_count(self->plan.stale_runs).text);
+        fflush(stdout);
+    }
     dispatch_progress progress = {0};
     if (status == MO_OK && self->backlog.total > 0)
         status = launch_make_runs(self->pool, self->store, &self->plan, self->scope, &self->backlog,
@@ -155,7 +167,7 @@ static const cli_option options[] = {
     {"dry-run", 0, NULL, "show the runs and an estimate of their time, and store nothing"},
     {"shard", 0, "I/N", "make only the Ith of N equal parts, for 'campaign merge' to join"},
     {"retry-failed", 0, NULL, "make the runs that failed again"},
-    {"redo-changed", 0, NULL, "replace the runs whose plugin or input file has changed"},
+    {"redo-changed", 0, NULL, "delete the runs whose plugin or input has changed, and run afresh"},
     CAMPAIGN_WORKER_OPTIONS,
     CLI_JSON_OPTION,
     {0},

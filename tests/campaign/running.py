@@ -361,4 +361,19 @@ def a_script_that_was_missing_at_first_is_hashed():
     refusal("campaign run c.ini --db c.db", "f.sh", "has changed")
 
 
+@test
+def redoing_says_how_many_runs_it_deletes():
+    write_script(1)
+    assert run(f"{SCRIPTED}[algorithm pso]\n[problem bench:sphere]")["deleted"] == 0
+    write_script(2)
+    shutil.copy("c.db", "copy.db")
+    foreseen = run(SCRIPTED, "--redo-changed --dry-run")
+    assert (foreseen["deleted"], foreseen["missing"], stored()) == (4, 2, 8)
+    command = "campaign run c.ini --db copy.db --redo-changed"
+    assert "4 runs are to be deleted" in metaopt(f"{command} --dry-run").stdout
+    assert "Deleted 4 runs" in metaopt(command).stdout
+    done = run(SCRIPTED, "--redo-changed")
+    assert (done["deleted"], done["made"], stored()) == (4, 2, 6)
+
+
 main()
