@@ -108,3 +108,25 @@ const char *inputs_find_change(const json_t *before, const json_t *now)
             return mo_json_member_text(entry, "path");
     return NULL;
 }
+
+static bool clashes(json_t *seen, json_t *file)
+{
+    const char *path = mo_json_member_text(file, "path");
+    const json_t *earlier = json_object_get(seen, path);
+    if (*path && !earlier)
+        json_object_set(seen, path, file);
+    return earlier && !is_unchanged(earlier, file);
+}
+
+const char *inputs_find_clash(json_t *seen, json_t *inputs)
+{
+    const char *name = NULL;
+    json_t *file = NULL;
+    json_object_foreach (inputs, name, file)
+        if (clashes(seen, file))
+            return mo_json_member_text(file, "path");
+    json_object_foreach (json_object_get(inputs, "files"), name, file)
+        if (clashes(seen, file))
+            return mo_json_member_text(file, "path");
+    return NULL;
+}

@@ -19,5 +19,8 @@ const char *inputs_policy_path(const mo_solver *solver); /* or NULL */
 /* The path of the `algorithm`, the `policy`, the `plugin` or one of the `files` that were there
  * before, if it differs now. */
 const char *inputs_find_change(const json_t *before, const json_t *now);
+/* Adds the files to the object `seen`, by path. Returns one that is there in another version, or
+ * NULL. */
+const char *inputs_find_clash(json_t *seen, json_t *inputs);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <metaopt/random.h>
 
+#include "campaign/inputs.h"
 #include "campaign/report/steps.h"
 #include "campaign/values.h"
 #include "core/base/error.h"
@@ -94,6 +95,22 @@ static bool has_other_instances(const report_group *group, const report_cell *ce
                  first->algorithm->title, cell->algorithm->title);
 }
 
+/* A launch refuses a changed file only for a subject with the very same settings. */
+static bool has_other_inputs(const report_group *group, const report_cell *cell, mo_error *example)
+{
+    if (cell != group->cells)
+        return false;
+    json_t *seen = json_object();
+    const char *path = NULL;
+    for (; !path && cell < group->cells + group->cell_count; cell++)
+        for (size_t i = 0; !path && cell->runs > 0 && i < cell->case_count; i++) {
+            path = inputs_find_clash(seen, cell->algorithm->inputs);
+            path = path ? path : inputs_find_clash(seen, cell->cases[i].problem->inputs);
+        }
+    json_decref(seen);
+    return path && FOUND(example, "its runs had different versions of '%s'", path);
+}
+
 static bool has_other_sense(const report_group *group, const report_cell *cell, mo_error *example)
 {
     return cell->runs > 0 && case_maximises(cell->cases) != group->maximises &&
@@ -143,6 +160,8 @@ static const struct check {
     {"budgets", "Unequal budgets", "Compare them at equal evaluations, by the curves or ERT.",
      has_other_budget, 0},
     {"instances", "Unequal instances", "Some may be harder than others.", has_other_instances, 0},
+    {"inputs", "Changed inputs", "Old and new runs may not be comparable; use a new database.",
+     has_other_inputs, 0},
     {"sense", "Opposite goals", "They are judged by the goal of the first algorithm.",
      has_other_sense, 0},
     {"few-runs", "Too few runs", "With fewer than 10, a test misses all but gross differences.",

@@ -376,4 +376,17 @@ def redoing_says_how_many_runs_it_deletes():
     assert (done["deleted"], done["made"], stored()) == (4, 2, 6)
 
 
+@each([1, 2])
+def a_report_warns_of_a_file_that_changed_with_the_settings(value):
+    text = moody("data = f.sh", runs=2)
+    write_script(1)
+    run(text)
+    write_script(value)
+    run(text + "mood = nothing")
+    report = json.loads(metaopt("campaign report c.db --json").stdout)
+    found = [w["example"] for w in report["warnings"] if w["kind"] == "inputs"]
+    assert len(report["problems"]) == 1 and len(found) == value - 1
+    assert all("f.sh" in example for example in found)
+
+
 main()
