@@ -36,6 +36,10 @@ const char store_schema[] =
     "  run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, trace BLOB, x BLOB);\n"
     "CREATE VIEW results AS SELECT runs.id, a.name AS algorithm, a.label, a.settings,\n"
     "  p.name AS problem, p.parameters, number, runs.seed, outcome, evaluations, best,\n"
-    "  best - optimum AS error, violation, seconds, a.imported\n"
+    "  CASE WHEN p.imported OR json_extract(p.options, '$.maximise') IS NOT 'yes'\n"
+    "    THEN best - optimum END AS error, violation, seconds, a.imported,\n"
+    "  json_patch(p.options, a.options) AS options, a.options AS algorithm_options,\n"
+    "  p.options AS problem_options, p.label AS problem_label, p.settings AS problem_settings,\n"
+    "  case_id AS campaign_case, cases.seed AS campaign_seed, budget AS evals, stop\n"
     "  FROM runs JOIN cases ON cases.id = case_id JOIN algorithms a ON a.id = cases.algorithm\n"
     "  JOIN problems p ON p.id = cases.problem;\n";

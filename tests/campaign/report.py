@@ -201,15 +201,15 @@ def real_runs_on_pooled_instances_agree_with_their_rows(maximise):
     assert problem["measure"] == ("error" if maximise == "no" else "value")
     for name, row in by_algorithm(problem["results"]).items():
         runs = query(
-            "SELECT error, results.best, stop, results.evaluations, trace FROM results JOIN runs "
-            f"USING (id) JOIN points ON run = id WHERE algorithm = '{name}'"
+            "SELECT error, best, stop, evaluations, trace FROM results "
+            f"JOIN points ON run = id WHERE algorithm = '{name}'"
         )
         finals = [error if maximise == "no" else best for error, best, *_ in runs]
         spent = successes = 0
         for error, best, stop, evaluations, trace in runs:
-            level = best - error + 1e-2
+            level = best - error + 1e-2 if maximise == "no" else 200
             points = struct.iter_unpack("<dd", trace)
-            hits = [n for n, y in points if (y <= level if maximise == "no" else y >= 200)]
+            hits = [n for n, y in points if (y <= level if maximise == "no" else y >= level)]
             assert bool(hits) == (stop == "target")
             spent += min([*hits, evaluations])
             successes += bool(hits)

@@ -389,4 +389,19 @@ def a_report_warns_of_a_file_that_changed_with_the_settings(value):
     assert all("f.sh" in example for example in found)
 
 
+@test
+def the_view_tells_cases_apart():
+    text = "[campaign]\nseed = 7\nruns = 1\nevals = 5, 9\nmaximise = no, yes\n"
+    run(text + "[algorithm random]\nstall = 99\n[problem bench:sphere]")
+    rows = query("SELECT options, evals, campaign_seed, stop, error FROM results")
+    for options, evals, seed, stop, error in rows:
+        maximise = "yes" if error is None else "no"
+        assert json.loads(options) == {"evals": evals, "maximise": maximise, "stall": 99}
+        assert (seed, stop) == (7, "evals")
+    assert query("SELECT count(DISTINCT campaign_case) FROM results") == [(4,)]
+    shutil.copyfile(SOURCE / "tests/samples/campaign-1.db", "sample.db")
+    view = "SELECT sql FROM sqlite_master WHERE name = 'results'"
+    assert query(view, "sample.db") == query(view)
+
+
 main()
