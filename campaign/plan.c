@@ -136,9 +136,14 @@ const json_t *case_control(const campaign_case *of, const char *name)
     return member_of_either(of->algorithm->controls, of->problem->controls, name);
 }
 
+bool options_maximise(const json_t *options)
+{
+    return strcmp(mo_json_member_text(options, "maximise"), "yes") == 0;
+}
+
 bool problem_maximises(const campaign_subject *problem)
 {
-    return strcmp(mo_json_member_text(problem->options, "maximise"), "yes") == 0;
+    return options_maximise(problem->options);
 }
 
 bool case_maximises(const campaign_case *of)

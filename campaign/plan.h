@@ -95,6 +95,7 @@ uint64_t case_run_seed(uint64_t key, uint32_t number);
 /* The algorithm's, or else the problem's; or NULL. */
 const json_t *case_option(const campaign_case *of, const char *name);
 const json_t *case_control(const campaign_case *of, const char *name);
+bool options_maximise(const json_t *options);
 bool problem_maximises(const campaign_subject *problem);
 bool case_maximises(const campaign_case *of);
 

@@ -84,6 +84,27 @@ static double read_product(reader *self)
     return value;
 }
 
+double amount_look_up(const void *context, const char *name, mo_error *error)
+{
+    const amount_scope *scope = context;
+    if (strcmp(name, "dim") == 0)
+        return (double)scope->dimension;
+    if (strcmp(name, "optimum") == 0) {
+        if (isnan(scope->optimum))
+            return MO_FAIL(error, NAN, "%s has no known optimum", scope->title);
+        return scope->seeks_opposite ? MO_FAIL(error, NAN,
+                                               "%s has no known optimum under maximise, only a "
+                                               "least value; give a number",
+                                               scope->title)
+                                     : scope->optimum;
+    }
+    double number = scope->parameter(scope->parameters, name);
+    if (isnan(number))
+        mo_error_format(error, "'%s' is not dim, optimum or a numeric parameter of %s", name,
+                        scope->title);
+    return number;
+}
+
 mo_status amount_read(const char *text, amount_lookup *lookup, const void *context, amount *read,
                       mo_error *error)
 {

@@ -34,6 +34,19 @@ mo_status list_split(const char *text, list_kind kind, json_t **items, mo_error 
 /* The value of a name in an amount, or NaN after saying why it has none. */
 typedef double amount_lookup(const void *context, const char *name, mo_error *error);
 
+/* What the names mean on one problem. */
+typedef struct amount_scope {
+    const char *title;
+    size_t dimension;
+    double optimum;      /* or NaN */
+    bool seeks_opposite; /* the optimum is its least value, and it is maximised */
+    double (*parameter)(const void *parameters, const char *name); /* NaN unless it is a number */
+    const void *parameters;
+} amount_scope;
+
+/* The context is an amount_scope. */
+amount_lookup amount_look_up;
+
 /* A sum of products of numbers and names, each perhaps to a whole power: 1e4 * dim. */
 typedef struct amount {
     double value;

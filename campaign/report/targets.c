@@ -14,29 +14,22 @@ typedef struct setting {
     double optimum;
 } setting;
 
-static double look_up(const void *context, const char *name, mo_error *error)
+static double number_in(const void *parameters, const char *name)
 {
-    const setting *self = context;
-    if (strcmp(name, "dim") == 0)
-        return (double)self->problem->dimension;
-    if (strcmp(name, "optimum") == 0)
-        return isnan(self->optimum)
-                   ? MO_FAIL(error, NAN, "%s has no known optimum", self->problem->title)
-                   : self->optimum;
-    double number = mo_json_member_number(self->problem->parameters, name);
-    if (isnan(number))
-        mo_error_format(error, "'%s' is not dim, optimum or a numeric parameter of %s", name,
-                        self->problem->title);
-    return number;
+    return mo_json_member_number(parameters, name);
 }
 
 /* NaN, with the reason, if it has none. */
 static double value_of(const char *formula, const report_group *group, setting on, mo_error *error)
 {
     amount read;
-    if (group->maximises && !group->problem->imported && group->origin != TARGET_STOP_RULE)
-        on.optimum = NAN;
-    return amount_read(formula, look_up, &on, &read, error) == MO_OK ? read.value : NAN;
+    const amount_scope scope = {.title = on.problem->title,
+                                .dimension = on.problem->dimension,
+                                .optimum = on.optimum,
+                                .seeks_opposite = group->maximises && !group->problem->imported,
+                                .parameter = number_in,
+                                .parameters = on.problem->parameters};
+    return amount_read(formula, amount_look_up, &scope, &read, error) == MO_OK ? read.value : NAN;
 }
 
 static double first_value(const char *formula, const report_group *group, mo_error *error)

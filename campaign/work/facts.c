@@ -17,7 +17,7 @@ static mo_status read_cost(const mo_problem *open, const json_t *subject, double
                            mo_error *error)
 {
     const json_t *given = json_object_get(subject, "cost");
-    mo_status status = given ? setup_amount(open, given, cost, error) : MO_OK;
+    mo_status status = given ? setup_amount(open, false, given, cost, error) : MO_OK;
     if (status == MO_OK && *cost < 0)
         status = MO_FAIL(error, MO_ERROR_INPUT, "it must not be negative");
     if (status != MO_OK)

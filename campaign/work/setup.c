@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "campaign/file/syntax.h"
+#include "campaign/plan.h"
 #include "campaign/values.h"
 #include "core/base/error.h"
 #include "core/base/json.h"
@@ -48,27 +49,25 @@ bool setup_may_have_state(const mo_problem *open)
            mo_problem_shape(open)->flags & MO_SHAPE_SLOW;
 }
 
-static double look_up(const void *problem, const char *name, mo_error *error)
+static double number_in(const void *settings, const char *name)
 {
-    const mo_shape *shape = mo_problem_shape(problem);
-    if (strcmp(name, "dim") == 0)
-        return (double)shape->dimension;
-    if (strcmp(name, "optimum") == 0)
-        return shape->optimum ? *shape->optimum
-                              : MO_FAIL(error, NAN, "this problem has no known optimum");
-    double number = mo_settings_number(mo_problem_settings(problem), name);
-    if (isnan(number))
-        mo_error_format(error, "'%s' is not dim, optimum or a numeric parameter of the problem",
-                        name);
-    return number;
+    return mo_settings_number(settings, name);
 }
 
-mo_status setup_amount(const mo_problem *open, const json_t *value, double *number, mo_error *error)
+mo_status setup_amount(const mo_problem *open, bool maximises, const json_t *value, double *number,
+                       mo_error *error)
 {
+    const mo_shape *shape = mo_problem_shape(open);
+    const amount_scope scope = {.title = "this problem",
+                                .dimension = shape->dimension,
+                                .optimum = shape->optimum ? *shape->optimum : NAN,
+                                .seeks_opposite = maximises,
+                                .parameter = number_in,
+                                .parameters = mo_problem_settings(open)};
     amount read = {.value = json_number_value(value)};
-    mo_status status = json_is_string(value)
-                           ? amount_read(json_string_value(value), look_up, open, &read, error)
-                           : MO_OK;
+    mo_status status = json_is_string(value) ? amount_read(json_string_value(value), amount_look_up,
+                                                           &scope, &read, error)
+                                             : MO_OK;
     *number = read.value;
     return status;
 }
@@ -82,15 +81,15 @@ static uint32_t type_of_option(const mo_solver *solver, const char *name)
     return MO_TYPE_TEXT;
 }
 
-static mo_status set_option(mo_solver *solver, const mo_problem *open, const char *name,
-                            const json_t *value, mo_error *error)
+static mo_status set_option(mo_solver *solver, const mo_problem *open, bool maximises,
+                            const char *name, const json_t *value, mo_error *error)
 {
     uint32_t type = type_of_option(solver, name);
     mo_number_text room;
     if (!json_is_string(value) || (type != MO_TYPE_INTEGER && type != MO_TYPE_REAL))
         return mo_solver_set_option(solver, name, value_text(value, &room), error);
     double number = 0;
-    mo_status status = setup_amount(open, value, &number, error);
+    mo_status status = setup_amount(open, maximises, value, &number, error);
     if (status != MO_OK) {
         mo_error_prepend(error, "%s: ", name);
         return status;
@@ -104,6 +103,7 @@ mo_status setup_solver(mo_problem *open, const json_t *algorithm, const json_t *
 {
     mo_status status =
         mo_solver_create(open, mo_json_member_text(algorithm, "name"), seed, solver, error);
+    bool maximises = options_maximise(json_object_get(problem, "options"));
     const json_t *overriding = json_object_get(algorithm, "options");
     const char *key = NULL;
     json_t *value = NULL;
@@ -113,10 +113,10 @@ mo_status setup_solver(mo_problem *open, const json_t *algorithm, const json_t *
             status = mo_solver_set(*solver, key, value_text(value, &room), error);
     json_object_foreach (json_object_get(problem, "options"), key, value)
         if (status == MO_OK && !json_object_get(overriding, key))
-            status = set_option(*solver, open, key, value, error);
+            status = set_option(*solver, open, maximises, key, value, error);
     json_object_foreach ((json_t *)overriding, key, value)
         if (status == MO_OK)
-            status = set_option(*solver, open, key, value, error);
+            status = set_option(*solver, open, maximises, key, value, error);
     if (status == MO_OK)
         status = mo_solver_set_option(*solver, "threads", where->threads, error);
     return status == MO_OK ? mo_solver_set_option(*solver, "device", where->device, error) : status;

@@ -26,7 +26,7 @@ mo_status setup_solver(mo_problem *open, const json_t *algorithm, const json_t *
 bool setup_may_have_state(const mo_problem *open);
 
 /* A number, or an amount in the problem's terms. */
-mo_status setup_amount(const mo_problem *open, const json_t *value, double *number,
+mo_status setup_amount(const mo_problem *open, bool maximises, const json_t *value, double *number,
                        mo_error *error);
 /* As in campaign_run. */
 double setup_off_centre(const mo_shape *shape, const double *x);

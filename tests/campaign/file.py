@@ -119,6 +119,8 @@ def it_reads_as_people_save_it(form):
         (f"{PSO}runs = 1e7\n{SPHERE}shift = 1..11", "the most is 100000000"),
         (f"{PSO}{SPHERE}[problem bench:rosenbrock]\ndim = 3, 1", "line 3", "dim=1", "at least 2"),
         (moody("target = optimum + 1"), "no known optimum"),
+        (f"{PSO}{SPHERE}maximise = yes\ntarget = optimum + 1e-8", "line 2", "under maximise"),
+        (f"{PSO}target = optimum\n{SPHERE}maximise = yes", "line 3", "under maximise"),
         (f"{PSO}[problem fit]\ndata = absent.csv\nmodel = a*x\nbounds = a=0:1", "absent.csv"),
     ]
 )
