@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <metaopt/random.h>
 
@@ -105,8 +106,10 @@ static mo_status find_folder(verifier *self, mo_error *error)
         "SELECT folder FROM launches WHERE kind = 'run' ORDER BY started DESC, id DESC LIMIT 1",
         NULL, &rows, error);
     const char *asked = self->request->folder;
-    self->plan.folder = asked ? realpath(asked, NULL)
-                              : strdup(mo_json_member_text(json_array_get(rows, 0), "folder"));
+    const char *stored = mo_json_member_text(json_array_get(rows, 0), "folder");
+    /* A database from another machine may need no file, and hashes guard those that it does. */
+    self->plan.folder =
+        asked ? realpath(asked, NULL) : strdup(access(stored, X_OK) == 0 ? stored : ".");
     json_decref(rows);
     if (status == MO_OK && !self->plan.folder)
         return asked && errno != ENOMEM

@@ -99,7 +99,15 @@ static void give_order(worker_pool *pool, size_t worker, order given, const char
 mo_status pool_send(worker_pool *pool, size_t worker, const char *folder, json_t *request,
                     mo_error *error)
 {
-    int failures = json_object_set_new(request, "folder", mo_json_text(folder)) +
+    json_t *name = mo_json_text(folder);
+    if (name && strcmp(json_string_value(name), folder) != 0) {
+        mo_error_format(error, "the name of the campaign's folder, '%s', is not UTF-8; rename it",
+                        json_string_value(name));
+        json_decref(name);
+        json_decref(request);
+        return MO_ERROR_INPUT;
+    }
+    int failures = json_object_set_new(request, "folder", name) +
                    json_object_set(request, "device", pool->setting->devices) +
                    json_object_set_new(request, "threads", json_integer(pool->setting->threads));
     char *text = failures == 0 ? mo_json_dump(request) : NULL;

@@ -35,7 +35,7 @@ size_t pool_size(const worker_pool *pool);
 bool pool_is_interrupted(const worker_pool *pool);
 void pool_warn(const worker_pool *pool, const char *text);
 
-/* Starts the worker if need be, and releases the request. */
+/* Starts the worker if need be, and releases the request. Refuses a folder that is not UTF-8. */
 mo_status pool_send(worker_pool *pool, size_t worker, const char *folder, json_t *request,
                     mo_error *error);
 void pool_kill(worker_pool *pool, size_t worker);

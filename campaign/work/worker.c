@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "campaign/inputs.h"
@@ -172,9 +173,14 @@ static void make_runs(worker *self, const json_t *items)
 
 static void serve(worker *self, const json_t *request)
 {
-    /* A folder that has moved, or that this machine lacks, gives way to the current one. */
-    int ignored = chdir(mo_json_member_text(request, "folder"));
-    (void)ignored;
+    const char *folder = mo_json_member_text(request, "folder");
+    if (chdir(folder) != 0) {
+        mo_error error;
+        mo_error_format(&error, "a worker cannot enter the campaign's folder '%s': %s", folder,
+                        strerror(errno));
+        reply_text(REPLY_REFUSAL, error.message);
+        return;
+    }
     self->where = setup_place(request, self->slot);
     self->environment =
         (mo_environment){.size = sizeof self->environment,

@@ -184,4 +184,16 @@ def an_example_is_valid(name):
     assert plan(text)["planned"] >= 360
 
 
+@test
+def runs_are_never_made_in_another_folder():
+    for folder, cause in [("caf\udce9", "not UTF-8"), ("study", "cannot enter")]:
+        Path(folder).mkdir()
+        Path(folder, "f.sh").write_text("mv ../study ../gone\nwhile read -r x; do echo 1; done\n")
+        Path(folder, "c.ini").write_text(
+            f"{PSO}evals = 2\n[problem command]\nrun = sh f.sh\nbounds = x=0:1"
+        )
+        done = metaopt(f"campaign run {folder}/c.ini --db c.db -j 1", status=2)
+        assert cause in done.stderr, done.stderr
+
+
 main()
