@@ -17,6 +17,7 @@ typedef struct splitter {
     json_t *items;
     char *item; /* room for the longest */
     mo_error *error;
+    bool has_bare_equals; /* in an item without quotes */
 } splitter;
 
 static bool is_numeric(const splitter *self)
@@ -152,6 +153,7 @@ static mo_status take_item(splitter *self)
         return MO_FAIL(self->error, MO_ERROR_INPUT, "a quotation mark opens and never closes");
     if (*self->item == '\0')
         return MO_FAIL(self->error, MO_ERROR_INPUT, "a value is missing");
+    self->has_bare_equals |= strchr(self->item, '=') != NULL;
     if (is_inside_a_number(self))
         return MO_FAIL(self->error, MO_ERROR_INPUT,
                        "'%.100s' may be one number or several; write a number with a decimal point "
@@ -172,7 +174,7 @@ static mo_status take_item(splitter *self)
 mo_status list_split(const char *text, list_kind kind, json_t **items, mo_error *error)
 {
     *items = json_array();
-    splitter self = {text, text, kind, *items, malloc(strlen(text) + 1), error};
+    splitter self = {text, text, kind, *items, malloc(strlen(text) + 1), error, false};
     mo_status status = self.item ? MO_OK : MO_OUT_OF_MEMORY(error);
     while (status == MO_OK) {
         self.at += strspn(self.at, BLANKS);
@@ -182,6 +184,12 @@ mo_status list_split(const char *text, list_kind kind, json_t **items, mo_error 
             break;
         self.at++;
     }
+    if (status == MO_OK && kind == LIST_OF_TEXTS && self.has_bare_equals &&
+        json_array_size(*items) > 1)
+        status = MO_FAIL(error, MO_ERROR_INPUT,
+                         "this may be one value or several; put it in quotes, as \"%.*s\", or "
+                         "quote each value of a list",
+                         (int)fmin((double)(self.at - text), 200), text);
     free(self.item);
     return status;
 }

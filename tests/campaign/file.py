@@ -57,7 +57,7 @@ def a_quoted_value_is_never_split():
     assert values(text, "formula") == ["max(x, y)", "x + y"]
     assert values(text, "bounds") == ["x=0:1, y=0:1"] * 2
     Path("c.ini").write_text(text.replace('"x=0:1, y=0:1"', "x=0:1, y=0:1"))
-    refusal("campaign run c.ini --dry-run", "line 3", "in quotes")
+    refusal("campaign run c.ini --dry-run", "line 5", "in quotes")
 
 
 @test
@@ -194,6 +194,15 @@ def runs_are_never_made_in_another_folder():
         )
         done = metaopt(f"campaign run {folder}/c.ini --db c.db -j 1", status=2)
         assert cause in done.stderr, done.stderr
+
+
+@test
+def bounds_without_quotes_are_no_sweep():
+    head = f"{PSO}evals = 9\ntopology=ring,global\n[problem command]\nrun = cat\nbounds="
+    Path("c.ini").write_text(head + "x=0:1,y=0:1")
+    refusal("campaign run c.ini --dry-run", "line 6", '"x=0:1,y=0:1"')
+    assert sorted(values(head + '"x=0:1","x=0:2"', "bounds")) == ["x=0:1"] * 2 + ["x=0:2"] * 2
+    assert values(head + "x=0:1,,", "bounds") == ["x=0:1"] * 2
 
 
 main()
