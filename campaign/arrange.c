@@ -92,14 +92,6 @@ static bool join_ours(const grouping *self, campaign_subject *problem)
     return false;
 }
 
-/* Made if it is missing; or NULL. */
-static json_t *object_at(json_t *parent, const char *key)
-{
-    if (key && !json_object_get(parent, key))
-        json_object_set_new(parent, key, json_object());
-    return key ? json_object_get(parent, key) : NULL;
-}
-
 static bool assign_group(grouping *self, campaign_subject *problem)
 {
     if (is_from_a_log(problem) && join_ours(self, problem))
@@ -107,9 +99,10 @@ static bool assign_group(grouping *self, campaign_subject *problem)
     json_t *rest = json_pack("[s?OO]", problem->label, problem->options, problem->pooled);
     char *kind = kind_of(problem, problem->pooled), *variety = mo_json_dump(rest);
     char *pool = mo_json_dump(problem->pooled);
-    json_t *groups = object_at(self->kinds, kind);
+    json_t *groups = member_or(self->kinds, kind, json_object());
     bool made = groups && variety && pool &&
-                json_object_set(object_at(self->pools, problem->name), pool, problem->pooled) == 0;
+                json_object_set(member_or(self->pools, problem->name, json_object()), pool,
+                                problem->pooled) == 0;
     if (made && !json_object_get(groups, variety))
         made = json_object_set_new(groups, variety,
                                    json_integer((json_int_t)self->plan->group_count++)) == 0;

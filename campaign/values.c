@@ -97,6 +97,14 @@ int values_compare(const json_t *a, const json_t *b)
     return (first != NULL) - (second != NULL);
 }
 
+json_t *member_or(json_t *object, const char *key, json_t *fresh)
+{
+    if (key && !json_object_get(object, key))
+        json_object_set(object, key, fresh);
+    json_decref(fresh);
+    return key ? json_object_get(object, key) : NULL;
+}
+
 char *values_text(const json_t *values)
 {
     char *text = NULL;

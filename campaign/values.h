@@ -24,6 +24,9 @@ json_t *values_in_force(const mo_settings *settings);
 /* By key and then value, numbers by size. */
 int values_compare(const json_t *a, const json_t *b);
 
+/* Takes over `fresh`, which becomes the member if there is none. NULL if memory is out. */
+json_t *member_or(json_t *object, const char *key, json_t *fresh);
+
 /* KEY=VALUE words between spaces, quoted as for a shell, which the caller frees; or NULL. */
 char *values_text(const json_t *values);
 /* The reverse, which spoils the text. False unless it is such words, each key once. */

@@ -34,15 +34,6 @@ plain_name plain_name_of(const char *text)
     return length > 0 ? name : (plain_name){"unnamed"};
 }
 
-/* Takes over `fresh`, which becomes the member if there is none. */
-static json_t *member_or(json_t *object, const char *key, json_t *fresh)
-{
-    if (key && !json_object_get(object, key))
-        json_object_set(object, key, fresh);
-    json_decref(fresh);
-    return key ? json_object_get(object, key) : NULL;
-}
-
 /* Counts on from `first` for each new key, which it releases. 0 if memory is out. */
 static json_int_t number_for(json_t *numbers, json_t *key, json_int_t first)
 {

@@ -2,6 +2,17 @@
 
 #include <stddef.h>
 
+#include "core/base/error.h"
+#include "core/base/output.h"
+
+mo_status controller_check_writable(const char *path, mo_error *error)
+{
+    mo_output trial = {0};
+    mo_status status = path ? mo_output_open(&trial, path, error) : MO_OUT_OF_MEMORY(error);
+    mo_output_discard(&trial);
+    return status;
+}
+
 static const cli_command *const actions[] = {
     &controller_train_command,
     &controller_evaluate_command,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/controller/controller.h"
 #include "core/base/error.h"
 #include "core/base/output.h"
 
@@ -17,14 +18,6 @@ static char *joined(const char *folder, const char *name)
     return asprintf(&path, "%s/%s", folder, name) < 0 ? NULL : path;
 }
 
-static mo_status check_writable(const char *path, mo_error *error)
-{
-    mo_output trial = {0};
-    mo_status status = path ? mo_output_open(&trial, path, error) : MO_OUT_OF_MEMORY(error);
-    mo_output_discard(&trial);
-    return status;
-}
-
 mo_status evaluation_files_open(evaluation_files *files, const char *folder, mo_error *error)
 {
     mo_status status = mo_folder_make(folder, error);
@@ -32,7 +25,7 @@ mo_status evaluation_files_open(evaluation_files *files, const char *folder, mo_
     if (status == MO_OK && !full)
         status = MO_FAIL(error, MO_ERROR_INPUT, "cannot enter '%s': %s", folder, strerror(errno));
     for (size_t i = 0; i < EVALUATED_FILES && status == MO_OK; i++)
-        status = check_writable(files->paths[i] = joined(full, names[i]), error);
+        status = controller_check_writable(files->paths[i] = joined(full, names[i]), error);
     if (status == MO_OK) {
         files->policies = joined(full, "policies");
         status = files->policies ? mo_folder_make(files->policies, error) : MO_OUT_OF_MEMORY(error);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/controller/controller.h"
 #include "cli/paths.h"
 #include "core/base/error.h"
 #include "core/base/number.h"
@@ -35,22 +36,19 @@ static bool holds_something_else(const char *path, const char *mark)
     return size > 0 && !memmem(start, size, mark, strlen(mark));
 }
 
-static mo_status check_writable(const char *path, mo_error *error)
+static mo_status check_own_file(const char *path, mo_error *error)
 {
     struct stat found;
     if (stat(path, &found) == 0 && !S_ISREG(found.st_mode))
         return MO_FAIL(error, MO_ERROR_INPUT, "'%.200s' is not a file; name a file of its own",
                        path);
-    mo_output trial;
-    mo_status status = mo_output_open(&trial, path, error);
-    mo_output_discard(&trial);
-    return status;
+    return controller_check_writable(path, error);
 }
 
 static mo_status check(const training_files *files, size_t which, mo_error *error)
 {
     const char *path = files->paths[which];
-    mo_status status = check_writable(path, error);
+    mo_status status = check_own_file(path, error);
     if (status == MO_OK && holds_something_else(path, kinds[which].mark))
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "'%.200s' is there already and is not %s; choose another name", path,
