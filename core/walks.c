@@ -141,7 +141,9 @@ static void improve_all(mo_improver *improver, const mo_proposal *proposal, mo_m
     double work = 0;
     for (size_t i = 0; i < proposal->count; i++)
         work += improver->works[i];
-    improver->latest.toll = mo_toll_of(work);
+    /* Descents overshoot their allowance, and would be in vain if that left their points unpaid. */
+    double allowed = mo_walks_allowance(search, proposal->count) * (double)proposal->count;
+    improver->latest.toll = mo_smaller(mo_toll_of(work), mo_toll_of(floor(allowed + 0.5)));
 }
 
 mo_proposal mo_improver_apply(mo_improver *improver, mo_proposal proposal, mo_moment now)

@@ -2,7 +2,18 @@
 
 import json
 
-from tap import BUILD, each, has_device, logged_numbers, main, metaopt, refusal, result, test
+from tap import (
+    BUILD,
+    SOURCE,
+    each,
+    has_device,
+    logged_numbers,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+)
 
 ERRANDS = BUILD / "tests/support/.libs/errands.so"
 SPACES = [
@@ -33,6 +44,15 @@ def desirability_helps_the_first_ants(space):
 @each(["aco", "maco", "aco-wwo"])
 def a_failure_to_list_the_nearest_ends_the_run(name):
     refusal(f"run {name} {ERRANDS} -p hints=2 --evals 100", "failed to list the items", status=1)
+
+
+@each(["aco", "aco-wwo", "ga", "smo", "wwo"])
+def the_last_descents_are_evaluated(name):
+    tour = f"tsp -p file={SOURCE}/examples/tsp/deliveries.csv --seed 1"
+    for evals in (400, 500, 600):
+        run = result(f"{name} {tour} --evals {evals} --log log.csv")
+        assert logged_numbers()[-1][0] == evals == run["evaluations"]
+        assert run["best"]["value"] < run["baseline"]["value"]
 
 
 @test
