@@ -19,9 +19,8 @@ mo_status mo_minimise(const mo_function *function, const char *algorithm, uint64
     if (status == MO_OK && evals > 0)
         status = mo_solver_set_option(solver, "evals", budget, error);
     if (status == MO_OK) {
-        mo_result unwanted = {.size = sizeof unwanted};
         status = mo_solver_run(solver, error);
-        mo_solver_result(solver, result ? result : &unwanted, x);
+        mo_solver_result(solver, result, x);
     }
     mo_solver_destroy(solver);
     mo_problem_destroy(problem);

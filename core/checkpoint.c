@@ -125,9 +125,7 @@ mo_status mo_checkpoint_set_up(mo_checkpoint *checkpoint, mo_solver *solver, mo_
     const mo_algorithm_info *algorithm = &solver->algorithm->info;
     uint32_t revision = 0;
     uint64_t digest = 0;
-    for (size_t i = 0; i < transcript->count; i++)
-        transcript->sections[i].taken = false;
-    transcript->status = MO_OK;
+    mo_transcript_rewind(transcript);
     MO_TRANSCRIBE(transcript, "revision", revision);
     MO_TRANSCRIBE(transcript, "seed", solver->seed);
     MO_TRANSCRIBE(transcript, "shape", digest);
@@ -193,6 +191,13 @@ mo_status mo_checkpoint_restore(mo_solver *solver, mo_error *error)
     mo_transcript *transcript = solver->resumed_from;
     mo_arena *arena = &solver->backend.arena;
     place in_batch = {0};
+    bool had_moves = mo_transcript_find(transcript, "toll paid") != NULL;
+    if (had_moves != mo_guides_have_moves(&solver->search.guides))
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "'%s' was saved %s %s's own moves, which isolation leaves out; resume it %s",
+                       transcript->path, had_moves ? "with" : "without", solver->objective->name,
+                       had_moves ? "without --isolate"
+                                 : "isolated, or with the plugin that it had");
     transcribe_search(solver, &in_batch, &solver->earlier_seconds, transcript);
     mo_arena_read(arena, &solver->record, &solver->ledger->record, sizeof solver->record);
     MO_TRANSCRIBE(transcript, "last row of log", solver->log.last_row);

@@ -214,6 +214,7 @@ mo_status mo_crew_run(mo_crew *crew, const mo_job *job, size_t *done, mo_error *
 
 mo_batch mo_crew_lend(const mo_crew *crew, const mo_job *job)
 {
+    crew->callers[0]->failed_at = SIZE_MAX;
     mo_batch batch = crew->callers[0]->batch;
     batch.count = job->count;
     batch.x = job->rows;
@@ -227,6 +228,15 @@ mo_batch mo_crew_lend(const mo_crew *crew, const mo_job *job)
         for (size_t i = 0; i < job->count; i++)
             job->values[k * job->value_stride + i] = __builtin_nan("");
     return batch;
+}
+
+mo_status mo_crew_take_back(const mo_crew *crew, const mo_batch *lent, size_t *done,
+                            mo_error *error)
+{
+    const mo_caller *caller = crew->callers[0];
+    bool has_failed = caller->failed_at != SIZE_MAX;
+    *done = has_failed ? mo_smaller(caller->failed_at, lent->count - 1) : lent->count;
+    return has_failed ? mo_caller_explain(caller, lent->first_evaluation + *done, error) : MO_OK;
 }
 
 mo_interim mo_crew_interim(const mo_crew *crew, mo_scoring scoring)

@@ -47,6 +47,9 @@ mo_status mo_crew_run(mo_crew *crew, const mo_job *job, size_t *done, mo_error *
 
 /* The job as a batch for the library's caller to evaluate, with every value NaN. */
 mo_batch mo_crew_lend(const mo_crew *crew, const mo_job *job);
+/* Its first *done points have values: all, unless the caller has called its `fail`. */
+mo_status mo_crew_take_back(const mo_crew *crew, const mo_batch *lent, size_t *done,
+                            mo_error *error);
 
 /* The finished points that are not settled: those of a running job, or those after a gap in one
  * that was cut short. */

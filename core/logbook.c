@@ -125,6 +125,11 @@ static mo_status read_rows(mo_lines *lines, uint64_t settled, mo_witness witness
                                  "expected %s of this run's log, with %zu fields between commas; "
                                  "restore the file as metaopt wrote it, or name a new log",
                                  has_header ? "a row" : "the header", columns);
+        if (witness.number == 0 && (uint64_t)row[0] <= settled)
+            return MO_FAIL(error, MO_ERROR_INPUT,
+                           "%s is not this checkpoint's log: its search logged no evaluation "
+                           "%llu; name a new log",
+                           lines->name, (unsigned long long)row[0]);
         has_rows = true;
         is_ours |= (uint64_t)row[0] == witness.number && bits_of(row[1]) == witness.value_bits;
         const double *x = row + 1 + mo_numbers_a_point(journal->shape);

@@ -271,31 +271,55 @@ mo_status mo_solver_run(mo_solver *solver, mo_error *error)
     return status;
 }
 
+/* As close_step, for values that came from outside into the job's own rows. */
+static mo_status close_told(mo_solver *solver, size_t done, mo_status status, mo_error *error)
+{
+    if (!solver->noise)
+        mo_evaluator_take_back(&solver->evaluator, done);
+    return close_step(solver, done, status, error);
+}
+
+/* Fills the values of the job's first points that were paid for before a resume, and counts them.
+ */
+static size_t recall(const mo_solver *solver, const mo_job *job)
+{
+    size_t i = 0;
+    while (i < job->count &&
+           mo_journal_recall(&solver->journal, job->first_evaluation + i,
+                             job->rows + i * job->stride, job->values + i, job->value_stride))
+        i++;
+    return i;
+}
+
 mo_status mo_solver_ask(mo_solver *solver, const mo_batch **batch, mo_error *error)
 {
     *batch = NULL;
     mo_status status = get_ready(solver, error);
-    if (status != MO_OK || solver->stop != MO_STOP_NONE)
-        return status;
-    mo_job job = open_job(solver);
-    if (has_failed(solver) || job.count == 0)
-        return close_step(solver, 0, MO_OK, error);
-    solver->lent = mo_crew_lend(&solver->evaluator.crew, &job);
-    *batch = &solver->lent;
-    return MO_OK;
+    while (status == MO_OK && solver->stop == MO_STOP_NONE && !*batch) {
+        mo_job job = open_job(solver);
+        if (has_failed(solver) || job.count == 0)
+            return close_step(solver, 0, MO_OK, error);
+        size_t known = recall(solver, &job);
+        if (known > 0) {
+            status = close_told(solver, known, MO_OK, error);
+        } else {
+            solver->lent = mo_crew_lend(&solver->evaluator.crew, &job);
+            *batch = &solver->lent;
+        }
+    }
+    return status;
 }
 
 mo_status mo_solver_tell(mo_solver *solver, mo_error *error)
 {
-    size_t count = solver->lent.count;
-    if (count == 0)
-        return MO_FAIL(error, MO_ERROR_ORDER, "there is no batch to tell; ask for one first");
     const mo_batch *lent = &solver->lent;
-    for (size_t i = 0; solver->log.file && i < count; i++)
+    if (lent->count == 0)
+        return MO_FAIL(error, MO_ERROR_ORDER, "there is no batch to tell; ask for one first");
+    size_t done = 0;
+    mo_status status = mo_crew_take_back(&solver->evaluator.crew, lent, &done, error);
+    for (size_t i = 0; solver->log.file && i < done; i++)
         mo_logbook_append(&solver->log, lent->first_evaluation + i, mo_batch_seed(lent, i),
                           lent->x + i * lent->point_stride, lent->values + i, lent->value_stride);
     solver->lent.count = 0;
-    if (!solver->noise)
-        mo_evaluator_take_back(&solver->evaluator, count);
-    return close_step(solver, count, MO_OK, error);
+    return close_told(solver, done, status, error);
 }

@@ -58,7 +58,7 @@ static void fill_result(mo_solver *solver, mo_result *result, double *x)
 
 void mo_solver_result(mo_solver *solver, mo_result *result, double *x)
 {
-    mo_result whole = {.size = result->size,
+    mo_result whole = {.size = result ? result->size : 0,
                        .value = NAN,
                        .violation = NAN,
                        .device = MO_NO_DEVICE,
@@ -71,5 +71,6 @@ void mo_solver_result(mo_solver *solver, mo_result *result, double *x)
         pthread_mutex_unlock(&solver->lock);
     }
     /* A program built against an older header has a shorter structure. */
-    memcpy(result, &whole, mo_smaller(whole.size, sizeof whole));
+    if (result)
+        memcpy(result, &whole, mo_smaller(whole.size, sizeof whole));
 }

@@ -133,6 +133,8 @@ void mo_solver_follow_limits(mo_solver *solver)
         if (reason_in_values(solver) || solver->relay.account.is_over ||
             mo_solver_affordable(solver) == 0)
             *stage = reached;
+        if (*stage == MO_VERDICT_DONE && reason_in_values(solver) && mo_solver_affordable(solver))
+            solver->noise->verdict.race.reason = reason_in_values(solver);
     }
     solver->stop = mo_solver_decide(solver);
 }

@@ -217,6 +217,9 @@ mo_status mo_solver_start(mo_solver *solver, mo_error *error)
         status = mo_backend_choose(&solver->backend, solver->options, solver->objective, population,
                                    error);
     solver->start_time = mo_clock();
+    /* Another solver, or a start that failed, may have read it. */
+    if (solver->resumed_from)
+        mo_transcript_rewind(solver->resumed_from);
     if (status == MO_OK)
         status = allocate(solver, error);
     if (status == MO_OK && solver->resumed_from)

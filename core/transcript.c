@@ -156,6 +156,13 @@ void mo_transcript_open(mo_transcript *transcript, const char *path)
         transcript->count = walk(transcript, transcript->sections);
 }
 
+void mo_transcript_rewind(mo_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->count; i++)
+        transcript->sections[i].taken = false;
+    transcript->status = MO_OK;
+}
+
 mo_section *mo_transcript_find(const mo_transcript *transcript, const char *name)
 {
     for (size_t i = 0; i < transcript->count; i++)

@@ -54,7 +54,9 @@ void mo_transcript_write(mo_transcript *transcript, const char *name, const void
 void mo_transcript_begin(mo_transcript *transcript, const char *name, size_t size);
 void mo_transcript_put(mo_transcript *transcript, const void *bytes, size_t size);
 
-/* Reading alone: the first section of that name that has not been taken. NULL is a failure for
+/* Reading alone: forgets what has been taken, and any failure since the file was opened. */
+void mo_transcript_rewind(mo_transcript *transcript);
+/* The first section of that name that has not been taken. NULL is a failure for
  * `take`, which also demands a whole number of `unit` bytes, and not for `find`. */
 mo_section *mo_transcript_find(const mo_transcript *transcript, const char *name);
 const mo_section *mo_transcript_take(mo_transcript *transcript, const char *name, size_t unit);

@@ -14,6 +14,7 @@ mo_status mo_problem_delegate(mo_problem *problem,
     problem->undelegated = *objective;
     objective->delegated = true;
     objective->flags |= MO_PLUGIN_THREAD_SAFE;
+    objective->flags &= ~(uint64_t)MO_PLUGIN_LANEWISE; /* the other end makes the tile */
     objective->self = context;
     objective->evaluate = evaluate;
     return MO_OK;

@@ -139,7 +139,8 @@ MO_API mo_status mo_problem_open(mo_problem *problem, const mo_environment *envi
  * point that takes longer than the timeout, then fails that point alone. Before its solvers. */
 MO_API mo_status mo_problem_isolate(mo_problem *problem, double timeout_seconds, mo_error *error);
 /* Has an open problem's batches go to `evaluate`, which takes them elsewhere, such as to other
- * machines. It is called like a thread-safe plugin's, on the CPU. Before its solvers start. */
+ * machines. It is called like a thread-safe plugin's, on the CPU and with points in rows. Before
+ * its solvers start. */
 MO_API mo_status mo_problem_delegate(mo_problem *problem,
                                      int32_t (*evaluate)(void *context, const mo_batch *batch),
                                      void *context, mo_error *error);
@@ -271,14 +272,15 @@ MO_API mo_status mo_solver_run(mo_solver *solver, mo_error *error);
 /* Searches for one batch; does nothing once stopped. */
 MO_API mo_status mo_solver_step(mo_solver *solver, mo_error *error);
 /* The same loop opened up: fill (*batch)->values for its points, which lie in rows, and tell.
- * *batch is NULL once stopped, and otherwise the solver's own until mo_solver_tell. */
+ * *batch is NULL once stopped, and otherwise the solver's own until mo_solver_tell. After
+ * (*batch)->fail, the tell ends the search with that message. */
 MO_API mo_status mo_solver_ask(mo_solver *solver, const mo_batch **batch, mo_error *error);
 MO_API mo_status mo_solver_tell(mo_solver *solver, mo_error *error);
 
 MO_API mo_stop mo_solver_stop_reason(const mo_solver *solver);
 /* Ends the search once the evaluations under way finish. Safe in any thread or signal handler. */
 MO_API void mo_solver_interrupt(mo_solver *solver);
-/* The result so far and, unless x is NULL, the best point. After the start, safe in any thread. */
+/* The result so far and the best point; either may be NULL. After the start, safe in any thread. */
 MO_API void mo_solver_result(mo_solver *solver, mo_result *result, double *x);
 
 /* ---- Checkpoints ---- */

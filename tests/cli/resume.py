@@ -212,6 +212,30 @@ def a_file_of_the_problem_gives_way_to_one_that_was_named(option):
     assert "TOUR_SECTION" in Path("o/2-best.tour").read_text()
 
 
+@test
+def a_search_that_had_no_log_takes_none_from_another():
+    search = "random expr -p bounds=x=-5:5 --seed 1"
+    result(f"{search} -p formula=x^2+100 --evals 50 --horizon 500 --checkpoint c")
+    result(f"{search} -p formula=x^2-7 --evals 500 --log other.csv")
+    refusal("resume c --evals 500 --log other.csv", "not this checkpoint's log")
+    resume("c --evals 100 --log own.csv --checkpoint later")
+    assert resume("c --evals 500 --log own.csv")["best"]["value"] >= 100
+
+
+@each(["ga", "auto"])
+def isolation_cannot_take_the_moves_from_a_search(name):
+    result(f"{name} tsp -p file={EXAMPLES}/tsp/islands.tsp --evals 200 --checkpoint c")
+    refusal("resume c --evals 400 --isolate", "without --isolate")
+
+
+@test
+def a_noisy_search_that_stalls_in_its_verdict_says_so():
+    flat = "random expr -p formula=0*x -p bounds=x=0:1 --repeats 2 --pop 10"
+    assert result(f"{flat} --evals 1000 --stall 950 --checkpoint c")["stop"] == "evals"
+    assert resume("c")["stop"] == "evals"
+    assert resume("c --evals 5000")["stop"] == "stall"
+
+
 @each(["--evals 50", "--evals 100", "--time 1"])
 def a_resume_whose_budget_is_spent_says_so(limit):
     result("pso bench:sphere --evals 100 --checkpoint c")
