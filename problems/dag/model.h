@@ -7,8 +7,6 @@
 #include "problems/dag/schedule.h"
 
 #define DAG_NEVER __builtin_inf()
-/* A figure may pass its limit by this share, which is rounding. */
-#define DAG_ROUNDING 1e-12
 
 enum { DAG_SAME_DEVICE, DAG_SAME_NODE, DAG_NETWORK, DAG_ROUTES };
 

@@ -4,6 +4,9 @@
 
 #include "problems/dag/input.h"
 
+/* A figure may pass its limit by this share, which is rounding. */
+#define DAG_ROUNDING 1e-12
+
 /* A schedule is one of these for each task, in the input's order. */
 typedef struct dag_slot {
     uint32_t device;

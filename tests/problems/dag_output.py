@@ -98,6 +98,17 @@ def reports_the_cost_models_figures():
 
 
 @test
+def a_limit_that_is_passed_only_by_rounding_is_met():
+    write_input({"a": (0.1, []), "b": (0.2, ["a"])}, [{"name": "p", "price_per_hour": 3600}])
+    options = f"{HEFT} -p deadline=0.3 -p budget=0.3"
+    report = result(options)["report"]
+    assert report["makespan"] > 0.3 and report["cost"] > 0.3
+    assert report["meets_deadline"] and report["meets_budget"]
+    summary = metaopt(f"run {options}").stdout
+    assert "met, with 0 s to spare" in summary and "MISSED" not in summary, summary
+
+
+@test
 def reports_a_loss_and_a_missed_limit():
     write_diamond()
     report = result(f"auto {DAG} -p objective=cost --evals 200 --seed 1")["report"]

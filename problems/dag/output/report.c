@@ -26,9 +26,9 @@ static void write_figures(const dag_outcome *outcome, dag_figures figures, const
     report->number(report, "energy", figures.energy);
     report->number(report, "utilisation", figures.utilisation);
     if (isfinite(outcome->deadline))
-        report->truth(report, "meets_deadline", figures.makespan <= outcome->deadline);
+        report->truth(report, "meets_deadline", dag_meets(figures.makespan, outcome->deadline));
     if (isfinite(outcome->budget))
-        report->truth(report, "meets_budget", figures.cost <= outcome->budget);
+        report->truth(report, "meets_budget", dag_meets(figures.cost, outcome->budget));
 }
 
 static void write_loads(const dag_account *account, const mo_report *report)

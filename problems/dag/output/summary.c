@@ -80,12 +80,13 @@ static void print_figures(FILE *out, const dag_account *account)
 
 static void print_limit(FILE *out, const char *label, const char *unit, double limit, double value)
 {
+    bool is_met = dag_meets(value, limit);
+    double margin = is_met ? fmax(limit - value, 0) : value - limit;
     if (isfinite(limit))
         fprintf(out,
-                value <= limit ? REPORT_LABEL "%s%s is met, with %s%s to spare\n"
-                               : REPORT_LABEL "%s%s is MISSED by %s%s\n",
-                label, report_amount(limit).text, unit, report_amount(fabs(limit - value)).text,
-                unit);
+                is_met ? REPORT_LABEL "%s%s is met, with %s%s to spare\n"
+                       : REPORT_LABEL "%s%s is MISSED by %s%s\n",
+                label, report_amount(limit).text, unit, report_amount(margin).text, unit);
 }
 
 static void print_load(FILE *out, const dag_account *account, size_t device, const char *lead)
