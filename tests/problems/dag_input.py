@@ -285,6 +285,13 @@ def devices_of_one_node_have_their_own_link(case):
     assert read("task,work,bytes,parents\na,0,8\nb,0,0,a\n", saved).starts["b"] == case[2]
 
 
+@each([{"task_seconds": None}, {"network": {**NETWORK, "same_node": None}}])
+def null_leaves_out_an_object_of_the_platform(keys):
+    workflow = "task,work,bytes,parents\na,1,1\nb,4,0,a\nc,4,0,a\n"
+    platform = {"network": NETWORK, "devices": [{"name": name, "node": 0} for name in "xy"]}
+    assert read(workflow, {**platform, **keys}) == read(workflow, platform)
+
+
 # ---- Warnings and refusals ----
 
 TWO_TASKS = "task,seconds,parents\ntrain,1\ntest,2,train\n"

@@ -53,6 +53,11 @@ json_t *dag_json_take(dag_json *json)
     return parse(json, &json->value);
 }
 
+bool dag_json_skip_null(dag_json *json)
+{
+    return peek(json) == 'n' && dag_json_take(json);
+}
+
 bool dag_json_enter(dag_json *json, char bracket, const char *what)
 {
     if (json->source->status != MO_OK)

@@ -23,6 +23,8 @@ const char *dag_json_next_key(dag_json *json);
 bool dag_json_next_item(dag_json *json);
 /* The value, lent until the next is taken; or NULL. */
 json_t *dag_json_take(dag_json *json);
+/* Takes the value only if it is null. */
+bool dag_json_skip_null(dag_json *json);
 /* Checks that nothing follows, and releases what was lent. */
 bool dag_json_finish(dag_json *json);
 

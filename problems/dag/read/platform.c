@@ -105,11 +105,11 @@ static void read_network(reader *in)
     key_set keys = {.names = LINK_KEYS "|same_node", .owner = "'network'"};
     dag_json_enter(&in->json, '{', keys.owner);
     for (int key = 0; (key = next_key(in, &keys)) != NO_MORE_KEYS;)
-        if (key == SAME_NODE)
-            read_same_node(in);
-        else
+        if (key != SAME_NODE)
             read_link_member(in, key, &in->input->network);
-    if (!(keys.met >> SAME_NODE & 1))
+        else if (!dag_json_skip_null(&in->json))
+            read_same_node(in);
+    if (in->input->same_node.bytes_per_second == 0)
         in->input->same_node = in->input->network;
 }
 
@@ -239,7 +239,7 @@ static void read_members(reader *in, double *reference_flops)
             dag_json_enter(&in->json, '[', "'devices'");
             while (dag_json_next_item(&in->json))
                 read_device(in);
-        } else {
+        } else if (!dag_json_skip_null(&in->json)) {
             early_rows = in->input->device_count ? NULL : in->json.at;
             read_task_seconds(in);
         }
