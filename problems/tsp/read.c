@@ -15,6 +15,7 @@
 typedef struct format {
     enum { BARE, HEADED, TSPLIB } kind;
     const char *label; /* the column of names, if any */
+    bool may_be_title; /* a comment, or words between spaces */
 } format;
 
 tsp_map *tsp_map_create(size_t count, tsp_metric metric)
@@ -33,7 +34,7 @@ static format format_of_line(const char *line)
     mo_field first = {word, strcspn(word, " \t:")};
     for (const char *const *key = keys; *key; key++)
         if (mo_field_is_name(first, *key))
-            return (format){TSPLIB, NULL};
+            return (format){.kind = TSPLIB};
     for (const char *separator = SEPARATORS; *separator; separator++) {
         if (!reading_has_column(line, *separator, "x") ||
             !reading_has_column(line, *separator, "y"))
@@ -41,22 +42,48 @@ static format format_of_line(const char *line)
         const char *const *label = labels;
         while (*label && !reading_has_column(line, *separator, *label))
             label++;
-        return (format){HEADED, *label};
+        return (format){HEADED, *label, *separator == ' ' || *line == '#'};
     }
-    return (format){BARE, NULL};
+    return (format){.kind = BARE};
 }
 
-/* A title or a TSPLIB comment may mention x and y too, so a later line overrules it. */
-static mo_status find_format(mo_lines *lines, format *found, mo_error *error)
+/* A title or a TSPLIB comment may mention x and y too, so a later line overrules it; but a note
+ * or a row under a sure header does not take its names away. */
+static mo_status scan_lines(mo_lines *lines, format *found, mo_error *error)
 {
     mo_status status = mo_lines_next(lines, error);
     while (status == MO_OK && lines->text && lines->number <= MO_TABLE_MOST_TITLE_LINES + 1 &&
            found->kind != TSPLIB) {
         format here = format_of_line(lines->text);
-        *found = here.kind == BARE ? *found : here;
+        bool is_under_header = here.kind == HEADED && found->label && !found->may_be_title;
+        if (here.kind != BARE && !(is_under_header && !here.label))
+            *found = here;
         status = mo_lines_next(lines, error);
     }
+    mo_lines_release(lines);
     return status;
+}
+
+static mo_status start_again(FILE *file, const char *name, mo_error *error)
+{
+    if (fseek(file, 0, SEEK_SET) != 0)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s cannot be read twice; save it as a file", name);
+    return MO_OK;
+}
+
+/* Only in a table may a quoted field hold a line break; TSPLIB's quotes need not even close. */
+static mo_status find_format(FILE *file, const char *name, format *found, mo_error *error)
+{
+    mo_status status = scan_lines(&(mo_lines){.file = file, .name = name}, found, error);
+    if (status == MO_OK)
+        status = start_again(file, name, error);
+    if (status != MO_OK || found->kind == TSPLIB)
+        return status;
+    format as_table = {.kind = BARE};
+    mo_error ignored; /* the table's reader meets the same fault */
+    scan_lines(&(mo_lines){.file = file, .name = name, .quoted_breaks = true}, &as_table, &ignored);
+    *found = as_table.kind == HEADED ? as_table : *found;
+    return start_again(file, name, error);
 }
 
 /* Notes their marks only if both are numbers. */
@@ -139,16 +166,12 @@ static mo_status take_table(const char *name, tsp_input *input, mo_error *error)
 mo_status tsp_read(FILE *file, const char *name, tsp_input *input, mo_error *error)
 {
     *input = (tsp_input){0};
-    mo_lines lines = {.file = file, .name = name};
-    format found = {BARE, NULL};
-    mo_status status = find_format(&lines, &found, error);
-    mo_lines_release(&lines);
+    format found = {.kind = BARE};
+    mo_status status = find_format(file, name, &found, error);
     if (status != MO_OK)
         return status;
-    if (fseek(file, 0, SEEK_SET) != 0)
-        return MO_FAIL(error, MO_ERROR_INPUT, "%s cannot be read twice; save it as a file", name);
 
-    lines = (mo_lines){.file = file, .name = name};
+    mo_lines lines = {.file = file, .name = name};
     const char *const columns[] = {found.label, "x", "y"};
     size_t labels = found.label != NULL;
     if (found.kind == TSPLIB)

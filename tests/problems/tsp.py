@@ -168,6 +168,27 @@ def bare_pairs_group_thousands_as_a_table_does(text):
     assert evaluate(save(text), [[0, 1, 2]]) == [12000]
 
 
+@each(
+    [
+        "name,notes,x,y\n# x and y are in km\na,,1,1\n",
+        "name,notes,x,y\na,see x and y on the map,1,1\n",
+        'name,"notes\n(free text)",x,y\na,,1,1\n',
+        "Depots, x, y\nname,notes,x,y\na,,1,1\n",
+    ]
+)
+def finds_the_names_whatever_else_mentions_x_and_y(start):
+    text = start + "b,,4,1\nc,,4,5\n"
+    report = result(f"auto {save(text)} --evals 9")["report"]
+    assert report["length"] == 12 and sorted(report["names"]) == ["a", "b", "c"]
+    with_total = save(text + "Total,,9,7\n")
+    refusal(f"run auto {with_total} --evals 9", "sums the rows above")
+
+
+@test
+def a_title_between_x_and_y_may_hold_a_line_break():
+    assert evaluate(save('x,"notes\n(free text)",y\n1,,1\n4,,1\n4,,5\n'), [[0, 1, 2]]) == [12]
+
+
 HEAD = "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
 MATRIX = (
     "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\n"
@@ -207,6 +228,12 @@ def a_bad_file_is_refused(case):
 def a_place_may_be_called_total():
     text = "name,x,y\nShell,2.35,48.85\nTotal,2.36,48.86\nEsso,2.3,48.8\nTotal Nord,2.4,48.9\n"
     assert result(f"aco {save(text)} --evals 9")["report"]["cities"] == 4
+
+
+@test
+def a_tsplib_comment_may_hold_anything():
+    text = 'COMMENT: by name, x, y,"unclosed\n' + HEAD + "1 1 1\n2 4 1\n3 4 5\n"
+    assert evaluate(save(text), [[0, 1, 2]]) == [12]
 
 
 @each([("1 2 2", "city 2 comes twice"), ("1 3 -1", "leaves out city 2"), ("0 1 2", "from 1 to 3")])
