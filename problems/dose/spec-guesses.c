@@ -134,13 +134,16 @@ static int32_t read_prior_file(spec_reader *in, const char *path)
 {
     const dose_model_info *model = &dose_models[in->spec->model];
     size_t count = model->count;
-    spec_column columns[DOSE_MOST_PARAMETERS + 1];
+    spec_column columns[DOSE_MOST_PARAMETERS + 2];
     for (size_t j = 0; j < count; j++)
         columns[j] =
             (spec_column){model->parameters[j], .other_name = other_names[in->spec->model][j]};
-    columns[count] = (spec_column){"weight", .other_name = "weights"};
-    if (spec_find_columns(in, path, columns, count + 1))
+    columns[count] = (spec_column){"weight", "weights", .takes_unit = true};
+    columns[count + 1] = (spec_column){"probability", "prob", .takes_unit = true};
+    if (spec_find_columns(in, path, columns, count + 2))
         return 1;
+    if (!columns[count].found)
+        columns[count] = columns[count + 1];
     const char *names[DOSE_MOST_PARAMETERS + 1];
     for (size_t j = 0; j <= count; j++) {
         names[j] = columns[j].found;

@@ -32,7 +32,9 @@ static format format_of_line(const char *line)
     static const char *const labels[] = {"name", "city", "label", "id", NULL};
     const char *word = line + strspn(line, " \t");
     mo_field first = {word, strcspn(word, " \t:")};
-    for (const char *const *key = keys; *key; key++)
+    const char *rest = word + first.length + strspn(word + first.length, " \t");
+    /* A city may be called "Dimension Data". */
+    for (const char *const *key = keys; *key && (*rest == ':' || !strpbrk(rest, ",;")); key++)
         if (mo_field_is_name(first, *key))
             return (format){.kind = TSPLIB};
     for (const char *separator = SEPARATORS; *separator; separator++) {

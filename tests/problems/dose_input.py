@@ -122,6 +122,19 @@ def a_prior_without_weights_is_uniform():
     assert report(EMAX, "prior=prior.csv") == report({**EMAX, "prior": uniform})
 
 
+@each(["Weight (%)", "Probability", "prob (%)"])
+def a_priors_weights_may_have_another_title(title):
+    Path("prior.csv").write_text(f"E0,Emax,ED50,{title}\n0,0.5,20,25\n0,0.5,40,75\n")
+    assert report(EMAX, "prior=prior.csv")["doses"] == report({**EMAX, "prior": PRIOR})["doses"]
+
+
+@each([("0,150", None), ("10,150", "below"), ("0,100", "above")])
+def a_design_to_compare_that_leaves_the_range_gets_a_warning(case):
+    Path("own.csv").write_text("dose,patients\n0,4\n25,4\n150,4\n")
+    warnings = " ".join(report(EMAX, "compare=own.csv", f"dose-range={case[0]}")["warnings"])
+    assert (f"a dose {case[1]} the range" in warnings) if case[1] else "own design" not in warnings
+
+
 @test
 def a_design_to_compare_is_merged_and_normalised():
     Path("own.csv").write_text("Dose,Patients\n150,4\n0,4\n25,8\n75,0\n150,16\n")

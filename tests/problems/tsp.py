@@ -253,4 +253,10 @@ def one_seed_gives_one_tour(search):
     Path("saved").unlink()
 
 
+@test
+def a_city_may_be_called_dimension():
+    Path("c.csv").write_text("name,x,y\nDimension Data,0,0\nB,3,0\nC,3,4\n")
+    assert result("auto tsp -p file=c.csv --evals 50")["report"]["length"] == 12
+
+
 main()

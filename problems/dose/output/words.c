@@ -189,11 +189,12 @@ static void warn_of_doses(dose_study *study)
             obd->dose > top ? "above" : "below", obd->dose > top ? limit : "range");
     }
     const dose_design *own = &spec->compare;
-    if (own->count && own->doses[own->count - 1] > top)
+    bool is_above = own->count && own->doses[own->count - 1] > top;
+    if (is_above || (own->count && own->doses[0] < spec->low))
         say(new_line(&study->warnings, "warning"),
-            "Your own design has a dose above the %s, so it may be more efficient than any "
+            "Your own design has a dose %s the %s, so it may be more efficient than any "
             "admissible one.",
-            limit);
+            is_above ? "above" : "below", is_above ? limit : "range");
     if (study->spare_doses <= 0)
         say(new_line(&study->warnings, "warning"),
             "With %zu dose%s the design has too few to %stest the model's fit.", study->trial.count,
