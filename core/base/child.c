@@ -243,11 +243,8 @@ int mo_child_stop(mo_child *child)
 {
     if (!child->process)
         return 0;
-    siginfo_t end;
-    bool ended_well = has_ended(child, &end) && end.si_code == CLD_EXITED && end.si_status == 0;
     kill(-child->process, SIGKILL);
-    if (!ended_well)
-        mo_spawn_kill_session(child->process);
+    mo_spawn_kill_session(child->process);
     mo_keeper_watch(&child->keeper, 0);
     int status = mo_spawn_collect(child->process);
     take_errors(child);
@@ -258,8 +255,6 @@ int mo_child_stop(mo_child *child)
 
 void mo_child_release(mo_child *child)
 {
-    if (child->process)
-        mo_spawn_kill_session(child->process);
     mo_child_stop(child);
     mo_keeper_release(&child->keeper);
 }

@@ -53,7 +53,7 @@ typedef enum mo_heard {
 mo_heard mo_child_receive(mo_child *child, void *bytes, size_t *size, double deadline,
                           const int32_t *cancel);
 
-/* Kills its group and returns its wait status. Does nothing unless it has been started. */
+/* Kills its session and returns its wait status. Does nothing unless it has been started. */
 int mo_child_stop(mo_child *child);
 /* Stops it and removes its scratch folder. */
 void mo_child_release(mo_child *child);

@@ -97,6 +97,15 @@ def a_child_in_a_group_of_its_own_goes_too(end):
     require_nothing_left()
 
 
+@test
+def a_child_in_a_group_of_its_own_goes_after_a_good_answer():
+    Path("inner.sh").write_text(f"{PRELUDE}{ANNOUNCE}\nsleep 99")
+    wait = "until [ -s workers ]; do sleep 0.01; done"
+    Path("sim.sh").write_text(f'timeout 99 sh inner.sh "$1" &\n{wait}; echo 1')
+    assert start(program("sh sim.sh {scratch} {x}"), "--evals", "1").wait(60) == 0
+    require_nothing_left()
+
+
 @each([(k, s) for k in ("lasting", "per point", "isolated") for s in ("SIGINT", "SIGKILL")])
 def a_signal_leaves_nothing(case):
     kind, number = case[0], signal.Signals[case[1]]
