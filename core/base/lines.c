@@ -72,12 +72,14 @@ static mo_status make_room(mo_lines *lines, mo_error *error)
     return MO_OK;
 }
 
-/* The state after a quotation mark. One opens only where a field starts, so 5" is just text. */
-static bool is_in_quotes(const mo_lines *lines, bool was_in_quotes)
+/* The state after a quotation mark. One opens only where a field starts, so 5" is just text, or
+ * straight after one that closed, which it doubles. */
+static bool is_in_quotes(const mo_lines *lines, bool was_in_quotes, bool has_just_closed)
 {
     if (was_in_quotes)
         return false;
-    return lines->length == 0 || strchr(",;|\t\"", lines->buffer[lines->length - 1]);
+    return has_just_closed || lines->length == 0 ||
+           strchr(",;|\t", lines->buffer[lines->length - 1]);
 }
 
 static void append(mo_lines *lines, int unit)
@@ -106,7 +108,7 @@ mo_status mo_lines_next(mo_lines *lines, mo_error *error)
     lines->length = 0;
     lines->number += 1 + lines->lines_joined;
     lines->lines_joined = 0;
-    bool in_quotes = false;
+    bool in_quotes = false, has_just_closed = false;
     int unit = EOF;
     for (;;) {
         mo_status status = make_room(lines, error);
@@ -117,8 +119,10 @@ mo_status mo_lines_next(mo_lines *lines, mo_error *error)
             break;
         if (unit == '\0')
             return mo_lines_fail(lines, error, "this is not text; save the file as CSV in UTF-8");
+        bool was_in_quotes = in_quotes;
         if (unit == '"' && lines->quoted_breaks)
-            in_quotes = is_in_quotes(lines, in_quotes);
+            in_quotes = is_in_quotes(lines, in_quotes, has_just_closed);
+        has_just_closed = was_in_quotes && !in_quotes;
         lines->lines_joined += unit == '\n';
         if (unit != END_OF_FILE_MARK)
             append(lines, unit == '\n' ? ' ' : unit);

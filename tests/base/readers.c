@@ -74,6 +74,8 @@ static void tables(void)
               "4\0\t\0.\0"
               "2\0"
               "5\0"),
+        CLEAN("\"x\" \"note\" \"y\"\n1.5 \"\" -2\n1234 \"a\" 0.25\n"),
+        CLEAN("x, y, note\n1.5, -2, \"\"\n1234,0.25,\"\"\"a\"\"\nb\"\n"),
         REFUSED("", "no header line that names the columns 'x', 'y'"),
         REFUSED("1,2\n3,4\n", "no header line"),
         REFUSED("x,y\n\n", "no rows"),
