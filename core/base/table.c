@@ -27,6 +27,9 @@ typedef struct reader {
     char separator;
     size_t width;      /* fields in the header, up to the last that has a name */
     size_t *positions; /* of the wanted columns in it */
+    /* Whether a space before a wanted column may lie inside a title: ahead of a unit, or in a
+     * header that has tabs too. */
+    bool splits_unit, splits_words;
 
     mo_table table;
     size_t capacity;      /* in rows */
@@ -99,6 +102,25 @@ static void note_near_miss(reader *in, char separator, size_t found)
     in->nearest = miss;
 }
 
+static void note_split_titles(reader *in, char separator)
+{
+    size_t last = 0;
+    for (size_t c = 0; c < in->count; c++)
+        last = in->positions[c] > last ? in->positions[c] : last;
+    in->splits_unit = in->splits_words = false;
+    const char *cursor = titles_of(in), *gap = NULL;
+    bool has_tabs = strchr(cursor, '\t') != NULL;
+    mo_field field;
+    for (size_t position = 0;
+         separator == ' ' && position <= last && mo_field_next(&cursor, ' ', &field); position++) {
+        if (gap && !memchr(gap, '\t', (size_t)(field.text - gap))) {
+            in->splits_unit |= *field.text == '(' || *field.text == '[';
+            in->splits_words |= has_tabs;
+        }
+        gap = field.text + field.length;
+    }
+}
+
 static bool names_columns(void *context, char separator, const char **repeated)
 {
     reader *in = context;
@@ -123,6 +145,8 @@ static bool names_columns(void *context, char separator, const char **repeated)
     }
     if (found < in->count)
         note_near_miss(in, separator, found);
+    else
+        note_split_titles(in, separator);
     return found == in->count;
 }
 
@@ -270,6 +294,12 @@ static mo_status read_row(reader *in, mo_error *error)
             if (in->positions[c] == position)
                 status = read_cell(in, c, field, error);
     }
+    if (status == MO_OK && position < in->width &&
+        (in->splits_unit || (in->splits_words && !strchr(in->lines.text, ' '))))
+        return mo_lines_fail(&in->lines, error,
+                             "fewer fields than the header's %zu; quote each title that holds a "
+                             "space, or rename it",
+                             in->width);
     for (size_t c = 0; c < in->count && status == MO_OK; c++)
         if (in->positions[c] >= position)
             return mo_lines_fail(&in->lines, error, "the row ends before the column '%s'",
