@@ -4,7 +4,8 @@
 
 const char *const fuzz_seeds[] = {
     "ncols 2\nxllcorner 0\n2 nan\n-1.0 7\n",
-    "\xef\xbb\xbfTitle\r\nNCOLS 2\r\nNODATA_value nan\r\nnan 1e3\r\n4,5 7", NULL};
+    "\xef\xbb\xbfTitle\r\nNCOLS 2\r\nNODATA_value nan\r\nnan 1e3\r\n4,5 7",
+    "north: 2\nsouth: 0\neast: 2\nwest: 0\nrows: 2\ncols: 2\nnull: NA\n* 1\nNA 2\n", NULL};
 
 static FILE *from_start(FILE *file)
 {
@@ -22,7 +23,7 @@ static bool has_cells(FILE *file, size_t width, size_t height)
     return status == MO_OK;
 }
 
-/* Mending drops what comes before the header, and may add a space. */
+/* Mending drops what comes before the header, may add a space, and spells out stars. */
 static void try_mending(FILE *file, size_t size)
 {
     land_grid_mending mending = land_ascii_grid_survey(from_start(file));
@@ -34,7 +35,8 @@ static void try_mending(FILE *file, size_t size)
     FILE *copy = open_memstream(&mended, &length);
     REQUIRE(copy && land_ascii_grid_mend(file, mending, copy));
     fclose(copy);
-    REQUIRE(length == size - (size_t)mending.header + (mending.cells >= 0));
+    REQUIRE(length == size - (size_t)mending.header + (mending.cells >= 0) +
+                          mending.stars * (sizeof LAND_STAR_TEXT - 2));
     free(mended);
 }
 

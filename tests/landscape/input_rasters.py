@@ -62,6 +62,32 @@ def what_comes_before_an_ascii_grids_header_is_passed_over(start):
     refused("in degrees", **on_raster("r.asc"))
 
 
+def grass_grid(rest):
+    sides = "north: 4000100\nsouth: 4000000\neast: 500400\nwest: 500000\n"
+    return save("r.asc", f"{sides}rows: 1\ncols: 4\n{rest}\n")
+
+
+@each(
+    [
+        "1 * 2 1",
+        "* 1 2 1",
+        "null: *\n1 * 0 1",
+        "type: int\n1 * 0 1",
+        "type: float\n1.0 * 0.0 1.0",
+        "null: -9\n1 -9 0 1",
+        "null: NA\n1 NA 2 1",
+    ]
+)
+def a_grass_grids_null_is_no_data(rest):
+    found = report(**on_raster(grass_grid(rest)))["before"]
+    assert is_close(found["pc"], found["pc_numerator"] / 3**2)
+
+
+@each([("1 2 1", "has 3 cells"), ("1 2 1 1 1", "has 5 cells"), ("1 2 x 1", "'x' for row 1")])
+def a_grass_grid_is_checked_too(case):
+    refused(case[1], **on_raster(grass_grid(case[0])))
+
+
 @test
 def feet_become_metres():
     metres = 100 * 1200 / 3937

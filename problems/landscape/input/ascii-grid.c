@@ -15,6 +15,7 @@ typedef struct scanner {
     char word[LONGEST_WORD + 1];
     size_t length;
     bool is_digits;
+    char null[LONGEST_WORD + 1]; /* the word that a header of GRASS's gives for no data */
 } scanner;
 
 static bool is_line_end(int c)
@@ -69,6 +70,11 @@ static bool find_first_cell(scanner *in)
             return true;
         if (is_nan(in) || strcmp(in->word, "NA") == 0)
             return false;
+        if (strncasecmp(in->word, "null:", 5) == 0) {
+            size_t skipped = in->length > 5 ? 5 : 0;
+            if (skipped || next_word(in))
+                memcpy(in->null, in->word + skipped, in->length + 1 - skipped);
+        }
         while (!is_line_end(in->next))
             in->next = getc_unlocked(in->file);
     }
@@ -90,8 +96,37 @@ static long find_header(FILE *file)
     return -1;
 }
 
+/* Takes the file at its start, and leaves it there. */
+static bool is_of_grass(FILE *file)
+{
+    static const char *const keys[] = {
+        "north:", "south:", "east:", "west:", "rows:", "cols:", NULL};
+    char start[LONGEST_START + 1] = "";
+    start[fread(start, 1, LONGEST_START, file)] = '\0';
+    if (fseek(file, 0, SEEK_SET) != 0)
+        return false;
+    const char *const *key = keys;
+    while (*key && strcasestr(start, *key))
+        key++;
+    return !*key && isalpha((unsigned char)*start) && !strcasestr(start, "ncols");
+}
+
+static land_grid_mending survey_grass(FILE *file)
+{
+    land_grid_mending mending = {.cells = -1};
+    for (int c = getc_unlocked(file); c != EOF; c = getc_unlocked(file)) {
+        if (c == '\0') /* a binary format that quotes such a header */
+            return (land_grid_mending){.header = -1, .cells = -1};
+        mending.stars += c == '*';
+    }
+    mending.is_needed = mending.stars > 0;
+    return mending;
+}
+
 land_grid_mending land_ascii_grid_survey(FILE *file)
 {
+    if (is_of_grass(file))
+        return survey_grass(file);
     land_grid_mending mending = {.header = find_header(file), .cells = -1};
     scanner in = {.file = file, .next = '\n'};
     if (mending.header >= 0 && fseek(file, mending.header, SEEK_SET) == 0 && !find_first_cell(&in))
@@ -107,7 +142,8 @@ bool land_ascii_grid_mend(FILE *file, land_grid_mending mending, FILE *copy)
     long at = mending.header;
     for (int c = getc_unlocked(file); c != EOF; c = getc_unlocked(file), at++)
         if ((at == mending.cells && putc_unlocked(' ', copy) == EOF) ||
-            putc_unlocked(c, copy) == EOF)
+            (c == '*' && mending.stars ? fputs(LAND_STAR_TEXT, copy) : putc_unlocked(c, copy)) ==
+                EOF)
             return false;
     return !ferror(file);
 }
@@ -117,27 +153,31 @@ mo_status land_ascii_grid_check(FILE *file, const char *name, size_t width, size
 {
     scanner in = {.file = file, .next = '\n'};
     *has_nan = false;
+    bool takes_stars = is_of_grass(file);
     long header = find_header(file);
     if (fseek(file, header > 0 ? header : 0, SEEK_SET) != 0)
         return MO_FAIL(error, MO_ERROR_INPUT, "%s must be a file that can be read twice", name);
     find_first_cell(&in);
     size_t count = 0;
     for (; in.length > 0; next_word(&in), count++) {
-        if (is_number(&in))
+        if (is_number(&in) || (takes_stars && strcmp(in.word, "*") == 0) ||
+            (takes_stars && strcmp(in.word, in.null) == 0 && !is_nan(&in)))
             continue;
         if (!is_nan(&in))
             return MO_FAIL(error, MO_ERROR_INPUT,
                            "%s has '%.*s' for row %zu, column %zu; after the header, an ASCII grid "
-                           "has only numbers between spaces, with its NODATA_value for no data",
+                           "has only numbers between spaces, with %s for no data",
                            name, mo_field_shown((mo_field){in.word, in.length}), in.word,
-                           count / width + 1, count % width + 1);
+                           count / width + 1, count % width + 1,
+                           takes_stars ? "*" : "its NODATA_value");
         *has_nan = true;
     }
     if (count != width * height)
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "%s has %zu cells, but its header says %zu columns and %zu rows; correct "
-                       "ncols and nrows, or export it again",
-                       name, count, width, height);
+                       "%s, or export it again",
+                       name, count, width, height,
+                       takes_stars ? "cols and rows" : "ncols and nrows");
     return MO_OK;
 }
 

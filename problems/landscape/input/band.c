@@ -100,6 +100,7 @@ static int32_t mend_if_needed(land_band *band, char **names)
     if (!file)
         return 1;
     land_grid_mending mending = land_ascii_grid_survey(file);
+    band->has_stars = mending.stars > 0;
     bool is_ready = !mending.is_needed || show_mended(band, file, mending, names);
     fclose(file);
     return is_ready ? 0
@@ -210,7 +211,8 @@ int32_t land_band_open(const mo_host *host, const char *path, land_band *band)
                           "gdal_translate -projwin, or coarsen it with gdalwarp -r mode -tr X Y",
                           path, band->width, band->height, LAND_MOST_CELLS / 1e6);
     const char *format = GDALGetDriverShortName(GDALGetDatasetDriver(band->dataset));
-    if (strcmp(format, "AAIGrid") == 0 && check_ascii_grid(band))
+    if ((strcmp(format, "AAIGrid") == 0 || strcmp(format, "GRASSASCIIGrid") == 0) &&
+        check_ascii_grid(band))
         return 1;
     band->values = GDALGetRasterBand(band->dataset, 1);
     describe(band);
@@ -245,6 +247,7 @@ int32_t land_band_read(land_band *band, size_t row)
         if (band->has_signed_bytes && value > INT8_MAX)
             value -= 256;
         bool is_missing = value == no_data || fabs(value) > LARGEST_VALUE ||
+                          (band->has_stars && value == LAND_STAR_VALUE) ||
                           (band->validity && !band->valid[column]);
         band->row[column] = is_missing ? NAN : value;
     }

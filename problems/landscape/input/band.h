@@ -18,7 +18,7 @@ typedef struct land_band {
     GDALDatasetH dataset;
     GDALRasterBandH values, validity; /* the second is NULL unless the file has a mask band */
     uint8_t *valid;
-    bool has_signed_bytes;
+    bool has_signed_bytes, has_stars;
     size_t cached_rows;
 } land_band;
 
