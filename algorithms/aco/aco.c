@@ -78,11 +78,18 @@ static void share_chances(aco *colony, double q)
                    size * sizeof *below);
 }
 
+/* Only `maco` admits more starts than the population. The first batch then grows to hold them. */
+static size_t starts_to_hold(const mo_search *search, const mo_settings *settings)
+{
+    size_t starts = search->users_start_count;
+    return (double)starts > mo_settings_number(settings, "population") ? starts : 0;
+}
+
 static void *create(mo_search *search, const mo_settings *settings, size_t *largest_batch)
 {
     size_t ants = search->episode.population;
     size_t size = (size_t)mo_settings_number(settings, "archive");
-    size_t first_batch = ants > size ? ants : size;
+    size_t first_batch = mo_larger(mo_larger(ants, size), starts_to_hold(search, settings));
     aco_state state = {.frame = search->frame,
                        .archive_size = size,
                        .xi = mo_settings_number(settings, "xi"),

@@ -46,6 +46,16 @@ def a_failure_to_list_the_nearest_ends_the_run(name):
     refusal(f"run {name} {ERRANDS} -p hints=2 --evals 100", "failed to list the items", status=1)
 
 
+@each(["", "--pop 55"])
+def maco_takes_more_starts_than_its_archive_holds(option):
+    starts = [[1 + i / 100, 1] for i in range(59)] + [[0, 0]]
+    with open("start.csv", "w") as file:
+        file.writelines(f"{x},{y}\n" for x, y in starts)
+    sphere = f"maco bench:sphere --dim 2 --start start.csv --seed 1 {option}"
+    best = result(f"{sphere} --evals 500")["best"]
+    assert (best["x"], best["evaluation"]) == ([0, 0], 60)
+
+
 @each(["aco", "aco-wwo", "ga", "smo", "wwo"])
 def the_last_descents_are_evaluated(name):
     tour = f"tsp -p file={SOURCE}/examples/tsp/deliveries.csv --seed 1"
