@@ -134,6 +134,9 @@ MO_INLINE int mo_batch_cancelled(const mo_batch *batch)
     static int32_t mo_simple_open(const mo_host *host, mo_shape *shape, void **self)               \
     {                                                                                              \
         (void)self;                                                                                \
+        const void *mo_places[] = {&(lower_bounds), &(upper_bounds)};                              \
+        if (mo_places[0] != (lower_bounds) || mo_places[1] != (upper_bounds))                      \
+            return host->fail(host, "MO_SIMPLE_PLUGIN takes arrays of bounds, not pointers");      \
         shape->dimension = sizeof(lower_bounds) / sizeof(double);                                  \
         shape->lower = (lower_bounds);                                                             \
         shape->upper = (upper_bounds);                                                             \

@@ -3,7 +3,18 @@
 import shutil
 from pathlib import Path
 
-from tap import AWKWARD, EMULATOR, compile_plugin, each, main, metaopt, refusal, result, test
+from tap import (
+    AWKWARD,
+    EMULATOR,
+    compile_plugin,
+    each,
+    logged_numbers,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+)
 
 SMALLEST = """
 #include <metaopt/plugin.h>
@@ -108,6 +119,34 @@ def the_headers_keep_a_users_flags_from_fusing_operations():
     plugin = small_plugin(value="x[0] * x[0] - 1", flags=["-O2", *fused])
     x = 1 + 2**-30
     assert float(metaopt(f"eval {plugin}", stdin=repr(x)).stdout) == x * x - 1
+
+
+@test
+def a_simple_plugin_cannot_count_bounds_through_pointers():
+    source = """#include <metaopt/plugin.h>
+    static const double bounds[] = {0, 0, 1, 1}, *const lower = bounds, *const upper = bounds + 2;
+    static double f(const double *x, size_t dimension, const void *data) { return x[0]; }
+    MO_SIMPLE_PLUGIN("simple", f, lower, upper);"""
+    refusal(f"run pso {compile_plugin(source, 'simple', '-w')}", "arrays of bounds, not pointers")
+
+
+@test
+def a_constant_is_stored_in_every_lane():
+    source = """#include <metaopt/lanes.h>
+    MO_LANEWISE(evaluate, {
+        MO_SET_SCRATCH(0, 5);
+        MO_SET_CONSTRAINT(0, -1.0);
+        return MO_X(0) + MO_SCRATCH(0);
+    })
+    static int32_t start(const mo_host *host, mo_shape *shape, void **self) {
+        static const double bounds[] = {0, 1};
+        shape->dimension = shape->scratch = shape->inequalities = 1;
+        shape->lower = bounds, shape->upper = bounds + 1;
+        return 0;
+    }
+    MO_PLUGIN(.flags = MO_PLUGIN_LANEWISE, .name = "lanes", .open = start, .evaluate = evaluate);"""
+    result(f"random {compile_plugin(source, 'lanes', '-O1')} --evals 50 --log log.csv")
+    assert all(row[1:3] == [row[3] + 5, -1] for row in logged_numbers())
 
 
 @test

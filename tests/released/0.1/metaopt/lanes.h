@@ -19,10 +19,11 @@
 #include "plugin.h"
 
 #define MO_LOAD_LANES(from) MO_FOR_TYPE_OF((mo_real){0}, mo_load)(from)
+#define MO_STORE_LANES(to, value) mo_store(to, MO_WIDEN(value, (mo_real){0}))
 #define MO_X(j) MO_LOAD_LANES(mo_x + (j) * mo_stride)
 #define MO_SCRATCH(k) MO_LOAD_LANES(mo_scratch + (k) * mo_stride)
-#define MO_SET_CONSTRAINT(k, value) mo_store(mo_values + (1 + (k)) * mo_value_stride, value)
-#define MO_SET_SCRATCH(k, value) mo_store(mo_scratch + (k) * mo_stride, value)
+#define MO_SET_CONSTRAINT(k, value) MO_STORE_LANES(mo_values + (1 + (k)) * mo_value_stride, value)
+#define MO_SET_SCRATCH(k, value) MO_STORE_LANES(mo_scratch + (k) * mo_stride, value)
 
 #define MO_LANES_BODY(name, type, target, ...)                                                     \
     target MO_INLINE type name(const double *mo_x, double *mo_scratch, size_t mo_stride,           \
