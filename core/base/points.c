@@ -113,9 +113,11 @@ static size_t variable_named(const mo_points *points, mo_field field, size_t lik
 }
 
 /* Numbers are taken by position, so a header that names the variables must agree. */
-static mo_status check_header(const mo_points *points, mo_error *error)
+static mo_status check_header(const mo_points *points, double *scratch, mo_error *error)
 {
-    const char *cursor = points->lines.text;
+    const char *cursor = points->lines.text + strspn(points->lines.text, "# \t");
+    if (read_best_way(cursor, scratch, points->dimension).fields != points->dimension)
+        return MO_OK;
     const char *separator = strpbrk(cursor, ",;|");
     separator = separator ? separator : " ";
     mo_field field;
@@ -144,14 +146,19 @@ mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
                            lines->name, points->title_line, points->dimension);
         if (!lines->text)
             return MO_OK;
-        if (mo_row_is_empty(lines->text))
+        if (mo_row_is_empty(lines->text)) {
+            /* NumPy writes a header as a comment. */
+            status = points->count == 0 ? check_header(points, x, error) : MO_OK;
+            if (status != MO_OK)
+                return status;
             continue;
+        }
 
         reading line = read_best_way(without_brackets(lines->text), x, points->dimension);
         if (points->count == 0 && is_title(line, points->dimension)) {
             if (!points->title_line)
                 points->title_line = lines->number;
-            status = line.fields == points->dimension ? check_header(points, error) : MO_OK;
+            status = check_header(points, x, error);
             if (status != MO_OK)
                 return status;
             continue;

@@ -32,9 +32,9 @@ typedef struct reader {
     bool splits_unit, splits_words;
 
     mo_table table;
-    size_t capacity;      /* in rows */
-    char *doubtful_marks; /* for each cell, the mark that may group thousands, or 0 */
-    mo_marks marks;
+    size_t capacity;             /* in rows */
+    char *doubtful_marks;        /* for each cell, the mark that may group thousands, or 0 */
+    mo_marks marks, other_marks; /* of the wanted numbers, and of all until one shows its mark */
     size_t label_bytes, label_capacity;
 } reader;
 
@@ -293,6 +293,9 @@ static mo_status read_row(reader *in, mo_error *error)
         for (size_t c = 0; c < in->count && status == MO_OK; c++)
             if (in->positions[c] == position)
                 status = read_cell(in, c, field, error);
+        mo_spelt_number number;
+        if (in->separator != ',' && !in->other_marks.point && !in->other_marks.comma)
+            mo_marks_read(&in->other_marks, in->lines.number, field, &number);
     }
     if (status == MO_OK && position < in->width &&
         (in->splits_unit || (in->splits_words && !strchr(in->lines.text, ' '))))
@@ -309,6 +312,8 @@ static mo_status read_row(reader *in, mo_error *error)
 
 static mo_status settle_marks(reader *in, mo_error *error)
 {
+    if (!in->marks.point && !in->marks.comma)
+        in->marks.comma = in->other_marks.comma;
     mo_status status = mo_marks_settle(&in->marks, in->lines.name, in->separator, error);
     for (size_t cell = 0; status == MO_OK && cell < in->table.rows * in->count; cell++) {
         mo_spelt_number number = {in->table.cells[cell], in->doubtful_marks[cell], true};

@@ -56,6 +56,7 @@ static void tables(void)
         CLEAN("\xef\xbb\xbfx,y\r\n1.5,-2\r\n1234,0.25"),
         CLEAN("x,y\r1.5,-2\r1234,0.25\r\x1a"),
         CLEAN("X;Y\n1,5;-2\n1234;0,25\n"),
+        CLEAN("x;y;note\n1,500;-2;20,5\n1.234;0,250;21\n"),
         CLEAN("sep=;\nx;y\n1,5;-2\n1.234;0,25\n"),
         CLEAN("x;y\n1,5;\xe2\x88\x92"
               "2\n1\xc2\xa0"
@@ -118,6 +119,8 @@ static void points(void)
         REFUSED("l 2\n1 2\n", "line 1: expected a finite number, not 'l'"),
         REFUSED("nan nan\n1 2\n", "line 1: expected a finite number, not 'nan'"),
         REFUSED("about 1,2\n1,2\n", "line 1: expected a finite number, not 'about'"),
+        REFUSED("# x2 x1\n1 2\n", "'x2' heads column 1, but is variable 2"),
+        CLEAN("# x2 is the height\n# x1 x2\n1.5 -2\n1234 0.25\n"),
         REFUSED("X2,X1\n1,2\n", "'X2' heads column 1, but is variable 2"),
         REFUSED("1,,2\n", "line 1"),
         REFUSED("1,234\t5\n", "the comma in '1,234'"),
