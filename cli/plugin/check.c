@@ -2,6 +2,7 @@
  * a hang is a result like any other. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <signal.h>
 #include <spawn.h>
@@ -244,12 +245,25 @@ static check_list *checks_for(const char *path, unsigned timeout)
     return is_algorithm ? algorithm_check_at : problem_check_at;
 }
 
+/* One that is not there is bad usage, and no fault of a plugin's. A variant may follow it. */
+static mo_status require_file(const char *path, mo_error *error)
+{
+    const char *name = strrchr(path, '/'), *variant = name ? strrchr(name, ':') : NULL;
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, "%.*s", (int)(variant ? variant - path : PATH_MAX - 1), path);
+    if (!name || access(path, R_OK) == 0 || access(file, R_OK) == 0)
+        return MO_OK;
+    return MO_FAIL(error, MO_ERROR_INPUT, "cannot read '%s': %s", file, strerror(errno));
+}
+
 static int check_in_children(const char *path, const cli_arguments *arguments, unsigned timeout)
 {
+    mo_error error;
+    if (require_file(path, &error) != MO_OK)
+        return cli_conclude(MO_ERROR_INPUT, &error);
     signal(SIGCHLD, SIG_DFL);
     check_list *check_at = checks_for(path, timeout);
     static char mark[] = CHILD_MARK "=1";
-    mo_error error;
     if (putenv(mark) != 0)
         return cli_conclude(MO_OUT_OF_MEMORY(&error), &error);
     size_t count = 0;
@@ -294,9 +308,6 @@ static int perform(const cli_arguments *arguments)
                     "--timeout must be above 0 and at most %d seconds, not '%.100s'",
                     LONGEST_TIMEOUT, asked),
             &error);
-    if (strchr(path, '/') && access(path, R_OK) != 0)
-        return cli_conclude(
-            MO_FAIL(&error, MO_ERROR_INPUT, "cannot read '%s': %s", path, strerror(errno)), &error);
     unsigned seconds = (unsigned)ceil(timeout);
     return cli_has(arguments, "only") ? check_here(path, arguments, seconds)
                                       : check_in_children(path, arguments, seconds);
