@@ -15,6 +15,7 @@ from pathlib import Path
 
 from campaigns import (
     MOODY,
+    MOODY_FILE,
     SMALL,
     everything,
     moody,
@@ -260,9 +261,9 @@ def a_full_disk_loses_no_run():
 
 @each(["mine.so", "data.csv"])
 def a_changed_file_is_refused(name):
-    shutil.copy(MOODY, "mine.so")
+    shutil.copy(MOODY_FILE, "mine.so")
     Path("data.csv").write_text("1")
-    text = moody("data = data.csv").replace(str(MOODY), "./mine.so") + "[problem bench:sphere]"
+    text = moody("data = data.csv").replace(MOODY, "./mine.so") + "[problem bench:sphere]"
     run(text)
     shutil.copy("c.db", "old.db")
     with Path(name).open("ab") as file:
@@ -335,7 +336,7 @@ def a_database_of_format_1_opens_whole():
 def the_plugin_path_starts_from_the_current_folder_not_the_files():
     for folder in ("plugins", "plans"):
         Path(folder).mkdir()
-    Path("plugins/mine.so").symlink_to(MOODY)
+    Path("plugins/mine.so").symlink_to(MOODY_FILE)
     Path("plans/c.ini").write_text(
         "[campaign]\nruns = 2\nevals = 9\n[algorithm pso]\n[problem mine]\n"
     )

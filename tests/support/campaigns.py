@@ -4,12 +4,17 @@ import contextlib
 import json
 import sqlite3
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
-from tap import BUILD, COMMAND, ENVIRONMENT, metaopt, words
+from tap import BUILD, COMMAND, ENVIRONMENT, MPI_ENVIRONMENT, metaopt, words
 
-MOODY = BUILD / "tests" / "support" / ".libs" / "moody.so"
+# It goes by name, since a path would enter the runs' seeds, and so which of them fail.
+MOODY, MOODY_FILE = "moody", BUILD / "tests" / "support" / ".libs" / "moody.so"
+_plugins = tempfile.TemporaryDirectory()
+Path(_plugins.name, MOODY_FILE.name).symlink_to(MOODY_FILE)
+ENVIRONMENT["METAOPT_PLUGIN_PATH"] = MPI_ENVIRONMENT["METAOPT_PLUGIN_PATH"] = _plugins.name
 
 SMALL = """[campaign]
 seed = 1
