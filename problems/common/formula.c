@@ -61,14 +61,17 @@ static void read_series(parser *in, operation code)
 
 static void read_call(parser *in, const char *start, const char *name)
 {
-    mo_hint hint = {.unknown = name};
+    const size_t count = sizeof functions / sizeof *functions;
     const struct function *called = NULL;
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+    for (size_t i = 0; i < count; i++)
         called = strcmp(functions[i].name, name) == 0 ? &functions[i] : called;
-        if (functions[i].name[0])
-            mo_hint_offer(&hint, functions[i].name);
-    }
+    if (!called && in->fault_at)
+        return;
     if (!called) {
+        mo_hint hint = {.unknown = name};
+        for (size_t i = 0; i < count; i++)
+            if (functions[i].name[0])
+                mo_hint_offer(&hint, functions[i].name);
         parser_fault(in, start, "there is no function '%s'", name);
         mo_hint_append(&hint, &in->fault);
         return;
