@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tap import (
     BUILD,
+    EMULATOR,
     OFFLOAD_TAG,
     SOURCE,
     Skip,
@@ -33,6 +34,9 @@ def output(*command, **variables):
     return subprocess.check_output(command, text=True, env={**CLEAN, **variables})
 
 
+if EMULATOR:
+    print("1..0 # SKIP an install runs its programs without the emulator")
+    raise SystemExit
 staging = tempfile.TemporaryDirectory()
 output("make", "-s", "-C", BUILD, "install", f"DESTDIR={staging.name}", LIBTOOLFLAGS="--silent")
 PREFIX = next(Path(staging.name).glob("**/bin/metaopt")).parent.parent

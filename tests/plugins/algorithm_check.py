@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from tap import (
+    EMULATOR,
     ENVIRONMENT,
     SOURCE,
     Skip,
@@ -75,6 +76,7 @@ def a_crash_or_a_hang_is_a_result(case):
     fault, check, message = case
     command = f"plugin check {WALKER} --timeout {1 if fault == 'hang' else 60}"
     text = metaopt(command, status=1, env={"WALKER_FAULT": fault}).stdout
+    text = re.sub(r"# qemu: .*\n", "", text)
     assert failures(text) == [check] and message in text, text
 
 
@@ -98,6 +100,8 @@ def what_users_copy_is_sound(name):
 
 @test
 def a_new_algorithm_builds_and_passes_its_test():
+    if EMULATOR:
+        raise Skip("its Makefile runs the command without the emulator")
     assert "run ./my-way.so" in metaopt("plugin new my-way --algorithm").stdout
     clean = {k: v for k, v in ENVIRONMENT.items() if not k.startswith(("MAKE", "MFLAGS"))}
     made = subprocess.check_output(["make", "-sC", "my-way", "check"], text=True, env=clean)
