@@ -280,7 +280,7 @@ def an_algorithm_of_the_users_own_takes_part():
     run(f"{SMALL}[algorithm {plugin}]\npopulation = 10")
     assert [row[0] for row in everything()].count(plugin) == 6
     metaopt("campaign verify c.db --all")
-    compile_plugin(SOURCE / "examples/evolution/evolution.c", "mine", "-O2")
+    compile_plugin(SOURCE / "examples/evolution/evolution.c", "mine", "-O1")
     refusal("campaign run c.ini --db c.db", "mine.so", "has changed")
 
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tap import BUILD, COMMAND, ENVIRONMENT, SOURCE, Skip, each, main, metaopt, test
+from tap import BUILD, COMMAND, EMULATOR, ENVIRONMENT, SOURCE, Skip, each, main, metaopt, test
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 WITH_COMMAND = {**ENVIRONMENT, "PATH": f"{COMMAND.parent}:{os.environ['PATH']}", "MAKEFLAGS": ""}
@@ -22,6 +22,8 @@ def examples():
 def an_example_runs(block):
     if "-p raster=" in block and "-DHAVE_GDAL" not in (BUILD / "Makefile").read_text():
         raise Skip("this build has no GDAL")
+    if EMULATOR and re.search(r"make .*check", block):
+        raise Skip("a plugin's Makefile runs the command without the emulator")
     shutil.copytree(SOURCE / "examples", "examples", copy_function=shutil.copyfile)
     done = subprocess.run(
         ["bash", "-e"], input=block, text=True, capture_output=True, env=WITH_COMMAND

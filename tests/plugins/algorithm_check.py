@@ -76,7 +76,6 @@ def a_crash_or_a_hang_is_a_result(case):
     fault, check, message = case
     command = f"plugin check {WALKER} --timeout {1 if fault == 'hang' else 60}"
     text = metaopt(command, status=1, env={"WALKER_FAULT": fault}).stdout
-    text = re.sub(r"# qemu: .*\n", "", text)
     assert failures(text) == [check] and message in text, text
 
 

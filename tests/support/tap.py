@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -92,6 +93,10 @@ def metaopt(arguments, status=0, stdin="", env=None):
         timeout=300,
         check=False,
     )
+    if EMULATOR:  # which announces each crash
+        done.stdout, done.stderr = (
+            re.sub(r"(?m)^(# )?qemu: .*\n", "", text) for text in (done.stdout, done.stderr)
+        )
     wanted = (0, 3) if status is None else (status,)
     assert done.returncode in wanted, f"{arguments}: status {done.returncode}\n{done.stderr}"
     return done
