@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -22,18 +23,37 @@ enum { JSON_FORMAT = 1 }; /* see docs/compatibility.md */
 
 typedef mo_status cli_setter(void *target, const char *key, const char *value, mo_error *error);
 
+static FILE *reserved_output;
+
+void cli_reserve_output(void)
+{
+    int copy = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    reserved_output = copy < 0 ? NULL : fdopen(copy, "w");
+    if (reserved_output) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        setvbuf(stdout, NULL, _IOLBF, 0);
+    } else if (copy >= 0) {
+        close(copy);
+    }
+}
+
+FILE *cli_output(void)
+{
+    return reserved_output ? reserved_output : stdout;
+}
+
 int cli_conclude(mo_status status, const mo_error *error)
 {
     if (status == MO_OK)
         return EXIT_FINISHED;
-    fflush(stdout);
+    fflush(cli_output());
     fprintf(stderr, "metaopt: %s\n", error->message);
     return status == MO_ERROR_INPUT || status == MO_ERROR_MEMORY ? EXIT_BAD_INPUT : EXIT_FAILED;
 }
 
 int cli_flush(int exit_status)
 {
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    if (fflush(cli_output()) == 0 && !ferror(cli_output()))
         return exit_status;
     fprintf(stderr, "metaopt: cannot write to standard output: %s\n",
             strerror(errno ? errno : EIO));
@@ -47,6 +67,11 @@ mo_status cli_write_json(FILE *file, json_t *object, mo_error *error)
         return mo_json_write(file, whole, error);
     json_decref(whole);
     return MO_OUT_OF_MEMORY(error);
+}
+
+mo_status cli_print_json(json_t *object, mo_error *error)
+{
+    return cli_write_json(cli_output(), object, error);
 }
 
 mo_status cli_read_count(const cli_arguments *arguments, const char *option, double least,

@@ -20,11 +20,16 @@ extern const cli_command run_command, resume_command, eval_command, list_command
 
 /* Prints the error's line if there is one, and returns the exit status for `status`. */
 int cli_conclude(mo_status status, const mo_error *error);
+/* For output that a program will read. From now on, what is printed to standard output, as by a
+ * plugin, goes to standard error, and only cli_output() reaches the reader. */
+void cli_reserve_output(void);
+FILE *cli_output(void);
 /* Turns `exit_status` into a failure if standard output could not be written. */
 int cli_flush(int exit_status);
 
 /* Writes the object as one line, after its `format` and `version`, and releases it. */
 mo_status cli_write_json(FILE *file, json_t *object, mo_error *error);
+mo_status cli_print_json(json_t *object, mo_error *error);
 
 #define CLI_JSON_OPTION {"json", 0, NULL, "print one JSON object in place of the text"}
 #define CLI_QUIET_OPTION {"quiet", 'q', NULL, "show no progress"}

@@ -306,7 +306,7 @@ static int perform(const cli_arguments *arguments)
     if (status == MO_OK && !about.example)
         status = MO_OUT_OF_MEMORY(&error);
     if (status == MO_OK && cli_has(arguments, "json"))
-        status = cli_write_json(stdout, subject_json(&about), &error);
+        status = cli_print_json(subject_json(&about), &error);
     else if (status == MO_OK)
         print_subject(&about);
     free(about.example);

@@ -18,7 +18,7 @@ static bool is_conversation(FILE *file)
 static mo_status evaluate_each(mo_problem *problem, mo_points *points, double *x, mo_error *error)
 {
     bool conversation = is_conversation(points->lines.file);
-    while (!ferror(stdout)) {
+    while (!ferror(cli_output())) {
         mo_status status = mo_points_next(points, x, error);
         if (status != MO_OK || !points->lines.text)
             return status;
@@ -32,9 +32,9 @@ static mo_status evaluate_each(mo_problem *problem, mo_points *points, double *x
             mo_error_prepend(error, "%s, line %zu: ", points->lines.name, points->lines.number);
             return status;
         }
-        puts(mo_number_exact(*value).text);
+        fprintf(cli_output(), "%s\n", mo_number_exact(*value).text);
         if (conversation)
-            fflush(stdout);
+            fflush(cli_output());
     }
     return MO_OK;
 }
@@ -64,6 +64,7 @@ static int perform(const cli_arguments *arguments)
 {
     mo_error error;
     mo_problem *problem = NULL;
+    cli_reserve_output();
     mo_status status = cli_open_problem(arguments->operands[0], arguments, &problem, &error);
     if (status == MO_OK)
         status = evaluate_file(problem, cli_value(arguments, "points"), &error);

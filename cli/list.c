@@ -135,7 +135,7 @@ static int perform(const cli_arguments *arguments)
     json_t *lists = json_object();
     mo_status status = gather(arguments->operands[0], lists, &error);
     if (status == MO_OK && cli_has(arguments, "json"))
-        status = cli_write_json(stdout, json_incref(lists), &error);
+        status = cli_print_json(json_incref(lists), &error);
     else if (status == MO_OK)
         print_lists(lists);
     json_decref(lists);

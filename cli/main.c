@@ -42,10 +42,13 @@ static int perform(const cli_command *command, int count, char **words)
     mo_error error;
     cli_arguments arguments;
     int exit_status = cli_conclude(cli_parse(command, count, words, &arguments, &error), &error);
-    if (exit_status == EXIT_FINISHED && arguments.wants_help)
+    if (exit_status == EXIT_FINISHED && arguments.wants_help) {
         cli_print_help(command);
-    else if (exit_status == EXIT_FINISHED)
+    } else if (exit_status == EXIT_FINISHED) {
+        if (cli_has(&arguments, "json"))
+            cli_reserve_output();
         exit_status = command->run(&arguments);
+    }
     cli_release(&arguments);
     return exit_status;
 }

@@ -41,8 +41,11 @@ mo_status spread_begin(bool *has_served, mo_error *error)
     if (!getcwd(first_folder, sizeof first_folder))
         *first_folder = '\0';
     *has_served = world_rank(world) != 0;
-    if (*has_served)
+    if (*has_served) {
+        /* The launcher would mix what a plugin prints here with rank 0's result. */
+        dup2(STDERR_FILENO, STDOUT_FILENO);
         serve(world_rank(world));
+    }
     return MO_OK;
 }
 

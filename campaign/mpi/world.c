@@ -100,7 +100,7 @@ void world_leave(mpi_world *world)
     if (!world)
         return;
     /* Once one rank ends with a failure, mpirun kills the others. */
-    fflush(stdout);
+    fflush(NULL);
     world->mpi->leave();
 }
 

@@ -6,9 +6,8 @@ mo_status campaign_print_added(const cli_arguments *arguments, uint64_t added, u
                                mo_error *error)
 {
     if (cli_has(arguments, "json"))
-        return cli_write_json(
-            stdout, json_pack("{sI sI}", "added", (json_int_t)added, "earlier", (json_int_t)known),
-            error);
+        return cli_print_json(
+            json_pack("{sI sI}", "added", (json_int_t)added, "earlier", (json_int_t)known), error);
     printf("Added %s runs to %s; %s were there already.\n", terminal_count(added).text,
            cli_value(arguments, "db"), terminal_count(known).text);
     return MO_OK;

@@ -67,8 +67,7 @@ mo_status campaign_print_plan(const campaign_plan *plan, const run_backlog *back
             plan->cases[i].seconds > shared)
             shared = plan->cases[i].seconds;
     if (as_json)
-        return cli_write_json(stdout,
-                              json_pack("{sI sI sI so sI so}", "planned", (json_int_t)tally.planned,
+        return cli_print_json(json_pack("{sI sI sI so sI so}", "planned", (json_int_t)tally.planned,
                                         "missing", (json_int_t)backlog->total, "deleted",
                                         (json_int_t)plan->stale_runs, "seconds",
                                         mo_json_number(shared), "workers", (json_int_t)workers,

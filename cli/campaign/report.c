@@ -34,7 +34,7 @@ static mo_status present(const campaign_report *report, const cli_arguments *arg
     mo_status status =
         path ? write_page(report, arguments->operands[0], folder, path, error) : MO_OK;
     if (status == MO_OK && cli_has(arguments, "json")) {
-        status = cli_write_json(stdout, report_as_json(report), error);
+        status = cli_print_json(report_as_json(report), error);
     } else if (status == MO_OK) {
         report_write_text(stdout, report, terminal_bold(), terminal_plain());
         if (path)

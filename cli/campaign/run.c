@@ -77,8 +77,7 @@ static mo_status print_outcome(const launch *self, const dispatch_progress *prog
     size_t workers = pool_size(self->pool);
     double busy = progress->busy_seconds / (progress->seconds * (double)workers);
     if (cli_has(self->arguments, "json"))
-        return cli_write_json(
-            stdout,
+        return cli_print_json(
             json_pack("{sI sI sI sI sI sf sI so sI}", "planned", (json_int_t)self->tally.planned,
                       "earlier", (json_int_t)earlier, "made", (json_int_t)progress->done, "failed",
                       (json_int_t)failed, "missing", (json_int_t)left, "seconds", progress->seconds,

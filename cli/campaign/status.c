@@ -64,7 +64,7 @@ static int perform(const cli_arguments *arguments)
         status = status_of_store(store, &found, &error);
     store_close(store);
     if (status == MO_OK && cli_has(arguments, "json"))
-        status = cli_write_json(stdout, json_incref(found), &error);
+        status = cli_print_json(json_incref(found), &error);
     else if (status == MO_OK)
         print_status(found);
     json_decref(found);

@@ -23,8 +23,7 @@ static mo_status print_tally(const cli_arguments *arguments, const verify_tally 
                              uint64_t seed, mo_error *error)
 {
     if (cli_has(arguments, "json"))
-        return cli_write_json(
-            stdout,
+        return cli_print_json(
             json_pack("{sI sI sI sI sI}", "repeatable", (json_int_t)tally->repeatable, "repeated",
                       (json_int_t)tally->repeated, "different", (json_int_t)tally->different,
                       "others", (json_int_t)tally->others, "seed", (json_int_t)seed),

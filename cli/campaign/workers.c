@@ -126,7 +126,7 @@ static int lead_pool(const cli_arguments *arguments, const pool_setting *setting
     terminal_clear_status();
     if (status != MO_OK)
         exit_status = cli_conclude(status, &error);
-    fflush(stdout);
+    fflush(cli_output());
     pool_destroy(pool, setting);
     return interrupted ? EXIT_SIGNAL_BASE + interrupted : exit_status;
 }

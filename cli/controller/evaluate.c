@@ -102,7 +102,7 @@ static mo_status evaluate_all(inquiry *self, mo_error *error)
     if (status != MO_OK && watch_signal() != 0)
         mo_error_append(error, "; %s", advice_on_a_stop(self));
     if (status == MO_OK && cli_has(self->arguments, "json"))
-        return cli_write_json(stdout, json_incref(self->result), error);
+        return cli_print_json(json_incref(self->result), error);
     if (status == MO_OK && self->files.policies)
         printf("These tables, their JSON, a CSV of every run and the policies are in %s\n",
                cli_value(self->arguments, "out"));

@@ -109,8 +109,7 @@ static json_t *curve_json(const control_progress *progress)
 static mo_status print_json(const lesson *self, mo_error *error)
 {
     const control_progress *progress = &self->progress;
-    return cli_write_json(
-        stdout,
+    return cli_print_json(
         json_pack("{so so so sI sI sI sI sI sI sf so}", "policy",
                   mo_json_text(self->policy ? self->files.paths[TRAINED_POLICY] : NULL),
                   "algorithm", mo_json_text(gym_title(self->gym)), "training",

@@ -105,7 +105,7 @@ static int report(run *self, bool abandoned, mo_status status, const mo_error *e
     mo_status written = files_finish(&self->files, outcome, &write_error);
     if (!cli_has(self->arguments, "json"))
         outcome_print_summary(outcome);
-    else if (cli_write_json(stdout, outcome_json(outcome), &write_error) != MO_OK)
+    else if (cli_print_json(outcome_json(outcome), &write_error) != MO_OK)
         written = MO_ERROR_SYSTEM;
 
     bool failed = cli_conclude(status, error) != EXIT_FINISHED;
@@ -116,7 +116,7 @@ static int report(run *self, bool abandoned, mo_status status, const mo_error *e
         return EXIT_SIGNAL_BASE + watch_signal();
     if (failed || outcome->result.violation == 0)
         return failed ? EXIT_FAILED : EXIT_FINISHED;
-    fflush(stdout);
+    fflush(cli_output());
     fputs("metaopt: no feasible point was found; the result is the one that violates least\n",
           stderr);
     return EXIT_INFEASIBLE;

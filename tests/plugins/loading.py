@@ -1,5 +1,6 @@
 """Finding and loading plugins, good and bad."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tap import (
     logged_numbers,
     main,
     metaopt,
+    mpirun,
     refusal,
     result,
     test,
@@ -153,6 +155,27 @@ def a_constant_is_stored_in_every_lane():
 def a_plugins_warning_reaches_the_user():
     done = metaopt(["run", "pso", AWKWARD, "--evals", "1", "-p", "warn=100%s sure"])
     assert done.stderr == "metaopt: warning: 100%s sure\n"
+
+
+@test
+def what_a_plugin_prints_stays_out_of_results_for_programs():
+    talks = '(puts("buffered"), write(1, "direct\\n", 7), x[0])'
+    plugin = small_plugin(value=talks, flags=["-include", "stdio.h", "-include", "unistd.h"])
+    search = f"run random {plugin} --evals 40 --json"
+    done = metaopt(search)
+    assert json.loads(done.stdout)["evaluations"] == 40
+    assert done.stderr == "buffered\ndirect\n" * 40
+    assert metaopt(f"eval {plugin}", stdin="1.5\n2\n").stdout == "1.5\n2\n"
+    assert "direct" in metaopt(f"run random {plugin} --evals 1").stdout
+
+
+@test
+def what_a_plugin_prints_on_other_ranks_stays_out_of_the_json():
+    talks = '(puts("chatter"), usleep(2000), x[0])'
+    plugin = small_plugin(value=talks, flags=["-include", "stdio.h", "-include", "unistd.h"])
+    done = mpirun(3, f"run random {plugin} --evals 40 --json")
+    assert json.loads(done.stdout)["ranks"] == 3
+    assert done.stderr.count("chatter") == 40
 
 
 @test
