@@ -1,5 +1,6 @@
 #include "algorithms/pso/state.h"
 #include "core/kernels/draws.h"
+#include "core/kernels/foresight.h"
 
 MO_INLINE void set_speed_limit(const pso_state *pso, mo_span span)
 {
@@ -64,11 +65,17 @@ MO_INLINE void fly(const pso_state *pso, particle one, size_t j, double inertia,
 
 /* Returns the draws of the next particle: running on is quicker than a fresh start for each. */
 MO_INLINE mo_draws fly_by_axis(const pso_state *pso, particle one, double inertia, mo_draws draws,
-                               mo_jump over_last, mo_span span)
+                               mo_jump over_last, mo_span span, bool is_large)
 {
     size_t j = span.begin;
-    for (; j + MO_LANES <= span.end; j += MO_LANES)
+    for (; j + MO_LANES <= span.end; j += MO_LANES) {
+        if (is_large) {
+            mo_foresee_onward(one.position, j);
+            mo_foresee_onward(one.velocity, j);
+            mo_foresee_onward(one.own_best, j);
+        }
         fly(pso, one, j, inertia, mo_coarse_uniforms(&draws));
+    }
     if (j == span.end)
         return draws;
     mo_draws next = mo_draws_after(draws, over_last);
@@ -76,7 +83,7 @@ MO_INLINE mo_draws fly_by_axis(const pso_state *pso, particle one, double inerti
     return next;
 }
 
-MO_INLINE void move_swarm(const pso_state *shared, mo_span span, bool is_plain)
+MO_INLINE void move_swarm(const pso_state *shared, mo_span span, bool is_plain, bool is_large)
 {
     enum { DRAWS_A_PARTICLE = 3 };
     const pso_state pso = *shared;
@@ -102,16 +109,19 @@ MO_INLINE void move_swarm(const pso_state *shared, mo_span span, bool is_plain)
                 fly(&pso, one, j, inertia, pull);
             draws = mo_draws_after(draws, pso.frame.row_jump);
         } else {
-            draws = fly_by_axis(&pso, one, inertia, draws, over_last, span);
+            draws = fly_by_axis(&pso, one, inertia, draws, over_last, span, is_large);
         }
     }
 }
 
 MO_INLINE void move(const pso_state *pso, mo_span span)
 {
+    bool is_large = mo_needs_onward_foresight(pso->population, pso->frame.dimension);
     if (pso->straight_share > 0 || pso->ring)
-        move_swarm(pso, span, false);
+        move_swarm(pso, span, false, is_large);
+    else if (is_large)
+        move_swarm(pso, span, true, true);
     else
-        move_swarm(pso, span, true);
+        move_swarm(pso, span, true, false);
 }
 MO_KERNEL(pso_move, pso_state, move)

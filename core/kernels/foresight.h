@@ -8,15 +8,21 @@
 
 enum { MO_ITEMS_AHEAD = 16 };
 
-MO_INLINE bool mo_needs_foresight(size_t rows, size_t dimension)
+MO_INLINE bool mo_outgrows_cache(size_t rows, size_t dimension)
 {
 #ifdef MO_DEVICE_MODULE
     (void)rows, (void)dimension;
     return false;
 #else
-    const size_t cached_coordinates = 1 << 18, longest_row = 256;
-    return rows * dimension > cached_coordinates && dimension <= longest_row;
+    const size_t cached_coordinates = 1 << 18;
+    return rows * dimension > cached_coordinates;
 #endif
+}
+
+MO_INLINE bool mo_needs_foresight(size_t rows, size_t dimension)
+{
+    const size_t longest_row = 256;
+    return mo_outgrows_cache(rows, dimension) && dimension <= longest_row;
 }
 
 MO_INLINE void mo_foresee(const void *address)
@@ -35,6 +41,20 @@ MO_INLINE void mo_foresee_row(mo_row row, size_t dimension)
     for (size_t j = 0; j < length; j += line)
         mo_foresee(row.at + j);
     mo_foresee(row.at + length - 1);
+}
+
+/* For rows that are taken in order. The CPU follows those too, but not far enough ahead unless
+ * they are short, and so slow. */
+MO_INLINE bool mo_needs_onward_foresight(size_t rows, size_t dimension)
+{
+    const size_t shortest_row = 16;
+    return mo_outgrows_cache(rows, dimension) && dimension >= shortest_row;
+}
+
+MO_INLINE void mo_foresee_onward(mo_row row, size_t j)
+{
+    const size_t coordinates_ahead = 256;
+    mo_foresee(row.at + j + coordinates_ahead);
 }
 
 #endif
