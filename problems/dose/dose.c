@@ -12,7 +12,7 @@
 #define USUAL_EVALUATIONS 20000
 #define MOST_SCENARIO_EVALUATIONS 1e6
 #define LEAST_EVALUATIONS 1000
-/* With more cohorts than this, each dose that matters is sure of one. */
+/* With more cohorts than this beyond the least weights, each dose that matters is sure of one. */
 #define FEW_COHORTS 24
 
 static int32_t describe_search(const mo_host *host, const dose_problem *problem, mo_shape *shape)
@@ -60,6 +60,11 @@ static mo_status check_patients(const dose_problem *problem, const dose_design *
     dose_round(problem, design, &rounded);
     if (spec->patients / spec->cohort >= needed && isfinite(dose_loss(problem, &rounded)))
         return MO_OK;
+    if (spec->pinned.count && spec->patients / spec->cohort >= design->count)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "min-weights: of %zu patients they leave too few cohorts for the design's "
+                       "other doses; lower them, or enrol more",
+                       spec->patients);
     return MO_FAIL(error, MO_ERROR_INPUT,
                    "patients: %zu, in cohorts of %zu, is too few for the design's %zu doses, "
                    "each of which needs a cohort; enrol at least %zu, or set max-doses",
@@ -70,7 +75,8 @@ static mo_status check_patients(const dose_problem *problem, const dose_design *
 static mo_status try_restrictions(const dose_problem *problem, mo_error *error)
 {
     const dose_spec *spec = &problem->spec;
-    bool has_few_cohorts = spec->patients && spec->patients / spec->cohort < FEW_COHORTS;
+    double free_patients = problem->criterion->free_share * (double)spec->patients;
+    bool has_few_cohorts = spec->patients && free_patients < FEW_COHORTS * (double)spec->cohort;
     if (!has_few_cohorts && !spec->max_doses)
         return MO_OK;
     dose_solution solution;

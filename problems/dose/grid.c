@@ -1,4 +1,5 @@
 /* Sets of doses: grids over the range, and designs. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "problems/dose/problem.h"
@@ -8,10 +9,14 @@
 enum { COARSE_STEPS = 100, FINE_STEPS = 2000, LOGITS = 24, MOST_CURVES = 2 * 16, MOST_NEAR = 200 };
 enum { SPREAD = 24 };
 
-/* A steep logistic does all its changing between two even steps. */
+/* A steep logistic does all its changing between two even steps. So does a sigmoid, which is a
+ * logistic in the dose's logarithm. */
 static size_t add_logits(const dose_spec *spec, const double *theta, double step, double *doses)
 {
     size_t count = 0;
+    if (spec->model == DOSE_SIGMOID_EMAX && theta[3] > 1 && theta[3] * step > theta[2])
+        for (int k = -LOGITS / 2; k < LOGITS / 2; k++)
+            doses[count++] = theta[2] * mo_exp(0.5 * k / theta[3]);
     for (size_t at = 0; dose_models[spec->model].is_binary && at < dose_models[spec->model].count;
          at += 2)
         for (int k = -LOGITS / 2; k < LOGITS / 2 && theta[at + 1] * step > 0.25; k++)
@@ -57,14 +62,32 @@ double dose_least_weight(const dose_problem *problem, double dose)
     return 0;
 }
 
+/* The least strength that is not below the dose, or else the greatest. */
+static double as_available(const dose_criterion *criterion, double dose)
+{
+    size_t level = 0;
+    while (level + 1 < criterion->levels && criterion->numbers[level] < dose)
+        level++;
+    return criterion->levels ? criterion->numbers[level] : dose;
+}
+
+static dose_design spread_over(const dose_criterion *criterion, const double *doses, size_t count)
+{
+    dose_design design = {0};
+    for (size_t k = 0; k < SPREAD; k++)
+        dose_design_add(&design, as_available(criterion, doses[k * (count - 1) / (SPREAD - 1)]),
+                        1.0 / SPREAD);
+    return design;
+}
+
 void dose_design_spread(const dose_problem *problem, dose_design *design)
 {
     const dose_criterion *criterion = problem->criterion;
-    const double *doses = criterion->levels ? criterion->numbers : problem->coarse.doses;
-    size_t count = criterion->levels ? criterion->levels : problem->coarse.count;
-    *design = (dose_design){0};
-    for (size_t k = 0; k < SPREAD; k++)
-        dose_design_add(design, doses[k * (count - 1) / (SPREAD - 1)], 1.0 / SPREAD);
+    if (criterion->levels)
+        *design = spread_over(criterion, criterion->numbers, criterion->levels);
+    /* A few of many strengths can all miss a steep bend, where the grid is dense. */
+    if (!criterion->levels || (criterion->levels > SPREAD && !isfinite(dose_loss(problem, design))))
+        *design = spread_over(criterion, problem->coarse.doses, problem->coarse.count);
 }
 
 void dose_decode(const dose_criterion *criterion, const double *x, dose_design *design)

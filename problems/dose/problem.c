@@ -221,7 +221,7 @@ static mo_status check_pinned(dose_problem *problem, mo_error *error)
         criterion->free_share -= spec->pinned.weights[i];
         taken += dose_least_cohorts(spec->pinned.weights[i], cohorts);
     }
-    if (taken > cohorts)
+    if (spec->patients && taken > cohorts)
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "min-weights: they take %.0f patients in whole cohorts, but there are %zu",
                        taken * (double)spec->cohort, spec->patients);

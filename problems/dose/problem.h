@@ -27,10 +27,10 @@ dose_grid dose_grid_make(const dose_spec *spec, double top, bool fine);
 /* Equal weights on admissible doses from end to end, which estimate whatever any design can. */
 void dose_design_spread(const dose_problem *problem, dose_design *design);
 
-/* The whole cohorts that a least weight asks for. */
+/* The whole cohorts that a dose needs for its least weight: one even for none. */
 static inline double dose_least_cohorts(double weight, double cohorts)
 {
-    return -mo_floor(1e-9 - weight * cohorts);
+    return mo_max(-mo_floor(1e-9 - weight * cohorts), 1);
 }
 /* The least weight that the spec demands at a dose, or 0. */
 double dose_least_weight(const dose_problem *problem, double dose);

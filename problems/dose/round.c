@@ -30,8 +30,7 @@ static bool apportion(const dose_problem *problem, dose_design *design, double c
         weight += design->weights[i];
     for (size_t i = 0; i < design->count; i++) {
         double share = (cohorts - 0.5 * (double)design->count) * design->weights[i] / weight;
-        least[i] =
-            mo_max(dose_least_cohorts(dose_least_weight(problem, design->doses[i]), cohorts), 1);
+        least[i] = dose_least_cohorts(dose_least_weight(problem, design->doses[i]), cohorts);
         total += counts[i] = mo_max(ceil(share - 1e-7), least[i]);
     }
     while (total != cohorts) {

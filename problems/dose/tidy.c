@@ -150,6 +150,21 @@ static double settle(dose_smooth *smooth, dose_design *design)
     return dose_loss(problem, design);
 }
 
+/* A curve that starts flat lets the placebo drift to a small active dose, for no gain. */
+static double restore_placebo(dose_smooth *smooth, dose_design *design, double loss)
+{
+    const dose_problem *problem = smooth->problem;
+    if (!isfinite(loss) || problem->criterion->levels || is_anchored(problem, design->doses[0]))
+        return loss;
+    dose_design lowered = *design;
+    lowered.doses[0] = problem->spec.low;
+    double lowered_loss = settle(smooth, &lowered);
+    if (!(lowered_loss <= loss + HARMLESS))
+        return loss;
+    *design = lowered;
+    return lowered_loss;
+}
+
 double dose_tidy(dose_smooth *smooth, dose_design *design)
 {
     const dose_problem *problem = smooth->problem;
@@ -165,7 +180,7 @@ double dose_tidy(dose_smooth *smooth, dose_design *design)
     if (!(loss <= untidy_loss + 10 * HARMLESS))
         return untidy_loss;
     *design = tidied;
-    return loss;
+    return restore_placebo(smooth, design, loss);
 }
 
 static double cut_and_polish(dose_smooth *smooth, dose_design *design)
@@ -185,18 +200,50 @@ static double cut_and_polish(dose_smooth *smooth, dose_design *design)
     return settle(smooth, design);
 }
 
-double dose_limit(dose_smooth *smooth, const dose_design *start, dose_design *design)
+/* Takes the rival if it is better, and returns the loss of whichever stays. */
+static double challenge(dose_smooth *smooth, const dose_design *rival, dose_design *design,
+                        double loss)
 {
-    double loss = cut_and_polish(smooth, design);
     /* As it is too, since polishing under a coarse softness can lose a little. */
-    for (int polished = 1; start && polished >= 0; polished--) {
-        dose_design rival = *start;
-        double rivals_loss =
-            polished ? cut_and_polish(smooth, &rival) : dose_loss(smooth->problem, &rival);
-        if (rivals_loss < loss - 1e-9 && rival.count <= smooth->problem->spec.max_doses) {
-            *design = rival;
-            loss = rivals_loss;
+    for (int polished = 1; polished >= 0; polished--) {
+        dose_design tried = *rival;
+        double reached =
+            polished ? cut_and_polish(smooth, &tried) : dose_loss(smooth->problem, &tried);
+        if (reached < loss - 1e-9 && tried.count <= smooth->problem->spec.max_doses) {
+            *design = tried;
+            loss = reached;
         }
     }
     return loss;
+}
+
+/* Patients at a target itself estimate it, with some at the lowest dose if it is an effect over
+ * that. So few doses suffice only there, and a cut design need not come near. */
+static bool aim_at_target(const dose_problem *problem, dose_design *design)
+{
+    const dose_spec *spec = &problem->spec;
+    dose_estimand target;
+    if (!problem->may_be_singular || problem->criterion->levels ||
+        dose_find_target(spec, spec->theta, spec->parts[0], &target, NULL) != MO_OK ||
+        target.dose < spec->low || target.dose > problem->top)
+        return false;
+    double share = problem->criterion->free_share;
+    *design = spec->pinned;
+    if (spec->parts[0].target == DOSE_MED) {
+        share /= 2;
+        dose_design_add(design, spec->low, share);
+    }
+    dose_design_add(design, target.dose, share);
+    return true;
+}
+
+double dose_limit(dose_smooth *smooth, const dose_design *start, dose_design *design)
+{
+    double loss = cut_and_polish(smooth, design);
+    dose_design aimed;
+    if (aim_at_target(smooth->problem, &aimed))
+        loss = challenge(smooth, &aimed, design, loss);
+    if (start)
+        loss = challenge(smooth, start, design, loss);
+    return restore_placebo(smooth, design, loss);
 }

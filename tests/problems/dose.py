@@ -199,8 +199,69 @@ def no_dose_is_above_either_cap():
         assert max(found["doses"]) <= min(own, (math.log(rate / (1 - rate)) - guess[2]) / guess[3])
 
 
+def sigmoid(guess, top):
+    return f"-p model=sigmoid_emax -p parameters={guess} -p dose-range=0,{top}"
+
+
+@each([(0.05, 5), (0.3, 4), (0.9, 3)])
+def two_doses_for_an_effect_are_placebo_and_the_dose_itself(case):
+    effect, h = case
+    found = report(f"{sigmoid(f'0,1,25,{h}', 150)} -p criterion=c:med:{effect} -p max-doses=2")
+    assert close(found["doses"], [0, 25 * (effect / (1 - effect)) ** (1 / h)])
+    assert close(found["weights"], [0.5, 0.5], 1e-3)
+
+
+@each([1, 2, 3])
+def the_placebo_does_not_drift_up_a_flat_start(seed):
+    assert report(f"{sigmoid('0,1,25,3', 150)} -p criterion=c:med:0.9", seed=seed)["doses"][0] == 0
+
+
+@each([(30, 25), (5, 15)])
+def a_steep_sigmoid_is_solved_in_a_wide_range(case):
+    """In the dose's logarithm it is a logistic, whose inner doses are at log odds of ±1.0436."""
+    middle, h = case
+    found = report(sigmoid(f"0,1,{middle},{h}", 1000))
+    inner = [x for x in found["doses"] if abs(h * math.log(x / middle + 1e-99)) < 3]
+    assert close([h * math.log(x / middle) for x in inner], [-1.0436, 1.0436], 0.01)
+    assert found["efficiency_bound"] > 0.999
+
+
+@test
+def strengths_far_above_the_bend_change_nothing():
+    def on_levels(count):
+        levels = ",".join(map(str, range(count)))
+        return report(f"{CR.replace('0,10', f'0,{count}')} -p dose-levels={levels}")
+
+    many, few = on_levels(1000), on_levels(20)
+    assert many["doses"] == few["doses"] and close(many["weights"], few["weights"], 1e-3)
+
+
 @each(
     [
+        ("-p model=logistic -p parameters=-6,0.1 -p dose-range=0,10 -p criterion=c:mtd:0.3", True),
+        (f"{EMAX} -p max-dose=50 -p criterion=c:edp:0.9", True),
+        (f"{EMAX} -p criterion=c:edp:0.9", False),
+        (f"{CR} -p mtd-cap=0.2 -p criterion=c:mtd:0.2", False),
+        (f"{CR} -p mtd-cap=0.3 -p max-dose=6", False),
+    ]
+)
+def warns_of_a_wanted_target_that_no_patient_can_get(case):
+    assert any("extrapolation" in text for text in report(case[0])["warnings"]) == case[1]
+
+
+@test
+def maximin_says_that_it_ignores_the_weights_of_parts():
+    prior = "-p prior=[[-3.5,1,-6,0.72],[-2.5,1,-5,0.72]] -p criterion=0.99*D+0.01*c:obd"
+    for mode in ("maximin", "bayes"):
+        text = metaopt(f"run pso dose {CR} {prior} -p prior-mode={mode} --evals 500").stdout
+        assert ("no effect" in " ".join(text.split())) == (mode == "maximin")
+
+
+@each(
+    [
+        (f"{CR} -p min-weights=0:0.7 -p patients=9 -p cohort=3", "min-weights", "too few cohorts"),
+        (f"{CR} -p min-weights=0:0.99 -p patients=30", "min-weights", "too few cohorts"),
+        (f"{CR} -p min-weights=0:0.999,1:1e-12 -p patients=30", "take 31 patients"),
         (CR.replace("0.72", "-0.72"), "b_t is -0.72", "slope of toxicity"),
         (CR.replace("5,1,", "5,0,"), "b_e is 0", "slope of efficacy"),
         (f"{CR} -p mtd-cap=0.001", "the MTD, -1.25938, is below the lowest dose"),

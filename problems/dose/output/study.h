@@ -22,7 +22,7 @@ typedef enum dose_topic {
     DOSE_TOPICS
 } dose_topic;
 
-enum { DOSE_MOST_AIMS = DOSE_MOST_PARTS + 2, DOSE_MOST_LINES = 12 };
+enum { DOSE_MOST_AIMS = DOSE_MOST_PARTS + 2, DOSE_MOST_LINES = DOSE_MOST_AIMS + 6 };
 enum { DOSE_PATIENTS_COLUMN = 2 }; /* of DOSE_DESIGN */
 
 typedef struct dose_name {

@@ -54,6 +54,11 @@ static void say_dose(dose_line *line, const dose_study *study, const char *befor
         *study->unit ? " " : "", study->unit);
 }
 
+static bool is_maximin(const dose_spec *spec)
+{
+    return spec->prior && spec->is_maximin;
+}
+
 static void state_criterion(dose_study *study)
 {
     const dose_spec *spec = study->spec;
@@ -61,7 +66,7 @@ static void state_criterion(dose_study *study)
     for (size_t i = 0; i < spec->part_count; i++) {
         say(line, "%s%s%s", i ? ", " : "", spec->parts[i].type == DOSE_C ? "variance of the " : "",
             dose_part_name(spec->parts[i]).text);
-        if (spec->part_count > 1)
+        if (spec->part_count > 1 && !is_maximin(spec))
             say(line, " (weight %s)", mo_number_rounded(spec->parts[i].weight, 4).text);
     }
     if (spec->prior)
@@ -176,17 +181,35 @@ static void state_caution(dose_study *study)
             dose_figure_percent(spec->mtd_cap).text);
 }
 
+/* The OBD always is; the MTD of the cap, only if the criterion names it too. */
+static bool is_wanted(const dose_spec *spec, dose_part aim)
+{
+    bool found = aim.target == DOSE_OBD;
+    for (const dose_part *part = spec->parts; part < spec->parts + spec->part_count; part++)
+        found |= part->type == DOSE_C && part->target == aim.target && part->level == aim.level;
+    return found;
+}
+
+/* The cap lies a rounding error below its own MTD. */
+static bool is_out_of_reach(const dose_study *study, double dose)
+{
+    double top = dose_problem_top(study->problem), low = study->spec->low;
+    return dose < low || dose > top + 1e-12 * (fabs(top) + top - low);
+}
+
 static void warn_of_doses(dose_study *study)
 {
     const dose_spec *spec = study->spec;
     double top = dose_problem_top(study->problem);
     const char *limit = top < spec->high ? "cap" : "range";
-    const dose_aim *obd = dose_study_aim(study, DOSE_OBD);
-    if (obd && (obd->dose > top || obd->dose < spec->low)) {
+    for (const dose_aim *aim = study->aims; aim < study->aims + study->aim_count; aim++) {
+        if (!is_wanted(spec, aim->part) || !is_out_of_reach(study, aim->dose))
+            continue;
         dose_line *line = new_line(&study->warnings, "warning");
-        say_dose(line, study, "The OBD, ", obd->dose);
+        say(line, "The %s", dose_part_name(aim->part).text);
+        say_dose(line, study, ", ", aim->dose);
         say(line, ", lies %s the %s: no patient gets it, and its estimate is an extrapolation.",
-            obd->dose > top ? "above" : "below", obd->dose > top ? limit : "range");
+            aim->dose > top ? "above" : "below", aim->dose > top ? limit : "range");
     }
     const dose_design *own = &spec->compare;
     bool is_above = own->count && own->doses[own->count - 1] > top;
@@ -213,6 +236,9 @@ static void warn_of_estimates(dose_study *study)
             "analysis, or more %s.",
             dose_figure_percent(study->separation).text,
             study->spare_doses < 0 ? "doses" : "patients");
+    if (is_maximin(study->spec) && study->spec->part_count > 1)
+        say(new_line(&study->warnings, "warning"),
+            "Maximin guards the worst of the criterion's parts, so their weights have no effect.");
     if (study->solution->is_limited)
         say(new_line(&study->warnings, "warning"),
             "The limit on the number of doses costs efficiency. The bound ignores that limit, so "
