@@ -62,6 +62,11 @@ static int32_t find_exact(const mo_host *host, simon *problem)
         host->message(host, MO_MESSAGE_WARNING,
                       "the design takes all %d patients that n-max allows%s", trial->n_max,
                       trial->is_minimax ? "" : "; a larger n-max may give a smaller expected size");
+    if (problem->exact.r == problem->exact.r1)
+        host->message(host, MO_MESSAGE_WARNING,
+                      "the second stage cannot change the verdict: one stage of %d patients has "
+                      "the same error rates",
+                      problem->exact.n1);
     return 0;
 }
 

@@ -199,4 +199,11 @@ def refuses_a_spec(case):
     refusal("run pso simon -p spec=case.json", "case.json", case[1])
 
 
+@test
+def warns_of_a_second_stage_that_decides_nothing():
+    idle = metaopt(f"run pso simon {options((0.01, 0.2, 0.1, 0.2))}")
+    assert "r1/n1 = 0/8, r/n = 0/9" in idle.stdout and "one stage of 8 patients" in idle.stderr
+    assert metaopt(f"run pso simon {USUAL}").stderr == ""
+
+
 main()
