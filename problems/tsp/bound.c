@@ -203,13 +203,14 @@ static bool has_whole_distances(const tsp_map *map)
 bool tsp_find_bound(const tsp_problem *problem, const double *x, tsp_bound *found)
 {
     const tsp_map *map = problem->map;
-    tsp_bound bound = {problem->spacing * map->count, "nearest neighbours"};
+    tsp_bound bound = {problem->spacing * map->count, "nearest neighbours",
+                       has_whole_distances(map)};
     bool is_cheap = map->count <= (map->metric == TSP_GEO ? MOST_GEO_CITIES : MOST_CITIES);
     double better = is_cheap ? held_karp(problem, x) : 0;
     if (better > bound.length)
-        bound = (tsp_bound){better, "Held-Karp"};
+        bound = (tsp_bound){better, "Held-Karp", bound.is_whole};
     bound.length *= 1 - TSP_ROUNDING;
-    bound.length = has_whole_distances(map) ? ceil(bound.length) : bound.length;
+    bound.length = bound.is_whole ? ceil(bound.length) : bound.length;
     *found = bound;
     return !isnan(better);
 }

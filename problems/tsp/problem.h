@@ -66,6 +66,7 @@ void tsp_offer_moves(tsp_problem *problem, bool kicks);
 typedef struct tsp_bound {
     double length; /* that no tour is below */
     const char *method;
+    bool is_whole; /* as every tour's length then is, with no rounding */
 } tsp_bound;
 
 /* Any tour x helps to find it. False if it is weaker for want of memory. */

@@ -88,7 +88,8 @@ void tsp_report(void *self, const double *x, const mo_report *report)
         report->fail(report, "out of memory for the Held-Karp bound, so a weaker one is given");
     while (x[found.start] != 0)
         found.start++;
-    found.is_optimal = found.length <= found.bound.length * (1 + 2 * TSP_ROUNDING);
+    double slack = found.bound.is_whole ? 0 : 2 * TSP_ROUNDING;
+    found.is_optimal = found.length <= found.bound.length * (1 + slack);
 
     report->number(report, "length", found.length);
     report->whole(report, "cities", map->count);

@@ -124,6 +124,17 @@ def finds_the_way_round_a_grid():
 
 
 @test
+def a_long_tour_of_whole_length_is_not_proved_by_rounding():
+    far, farther = 10**11, 10**11 + 10
+    Path("far.tsp").write_text(
+        "TYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\n"
+        f"EDGE_WEIGHT_SECTION\n{farther} {far} {far} {far} {far} {farther}\nEOF\n"
+    )
+    report = result("random tsp -p file=far.tsp --guides none --evals 1 --seed 2")["report"]
+    assert report["length"] > 4 * far and not report["proved_optimal"]
+
+
+@test
 def many_cities_get_a_start_and_a_bound():
     cities = [(k, 2 * k) for k in range(4000)] + [(0, 0)] * 4000
     report = result(f"aco {with_cities(cities)} --evals 1")["report"]
