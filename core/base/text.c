@@ -61,7 +61,10 @@ const char *mo_text_write_xml_until(FILE *file, const char *text, const char *st
 
 void mo_text_write_csv(FILE *file, const char *text)
 {
-    bool quoted = strpbrk(text, ",;\"") || *text == '#'; /* which would start a comment */
+    const char *shown = text;
+    while (*shown && (unsigned char)*shown <= ' ')
+        shown++;
+    bool quoted = strpbrk(text, ",;\"") || *shown == '#'; /* which would start a comment */
     if (quoted)
         fputc('"', file);
     if (*text && strchr("=+-@", *text))

@@ -154,6 +154,7 @@ MO_INLINE dag_figures dag_board_figures(const dag_view *view, dag_board board)
         figures.energy +=
             busy * tariff->busy_watts + (figures.makespan - busy) * tariff->idle_watts;
     }
+    figures.energy = mo_max(figures.energy, 0.0); /* an idle time can round below 0 */
     return figures;
 }
 

@@ -1,4 +1,6 @@
 /* What is sought: the objective, its limits, and the bounds that no schedule passes. */
+#include <math.h>
+
 #include "core/base/number.h"
 #include "problems/dag/problem.h"
 #include "problems/dag/read/mix.h"
@@ -88,7 +90,8 @@ static void find_bounds(dag_problem *problem)
     }
     /* Rounding must not lift a bound above a schedule that meets it. */
     dag_outcome *outcome = &problem->outcome;
-    outcome->lower_bound = mo_min(mo_max(path, work / speed), problem->heft.makespan);
+    double evenly_shared = isfinite(work) ? work / speed : 0;
+    outcome->lower_bound = mo_min(mo_max(path, evenly_shared), problem->heft.makespan);
     outcome->least_cost = mo_min(cost, problem->heft.cost);
     outcome->least_energy =
         mo_clamp(energy + outcome->lower_bound * idle_watts, 0.0, problem->heft.energy);
@@ -110,14 +113,14 @@ int32_t dag_set_goal(const mo_host *host, dag_problem *problem)
         return 1;
     set_rates(problem->model);
     find_bounds(problem);
-    if (dag_excess(outcome->lower_bound, goal->deadline) > 0)
+    if (dag_overrun(outcome->lower_bound, goal->deadline) > 0)
         return host->fail(host,
                           "deadline: %s seconds cannot be met; no schedule is shorter than the "
                           "lower bound of %s, and HEFT's takes %s",
                           mo_number_exact(goal->deadline).text,
                           mo_number_exact(outcome->lower_bound).text,
                           mo_number_exact(problem->heft.makespan).text);
-    if (dag_excess(outcome->least_cost, goal->budget) > 0)
+    if (dag_overrun(outcome->least_cost, goal->budget) > 0)
         return host->fail(host,
                           "budget: %s cannot be met; with each task on its cheapest device, the "
                           "cost is %s",

@@ -97,12 +97,6 @@ MO_INLINE uint32_t dag_degree(const dag_view *view, uint32_t task)
            view->children.first[task + 1] - view->children.first[task];
 }
 
-/* By what share a figure passes its limit; at or below 0 if it keeps it. */
-MO_INLINE double dag_excess(double figure, double limit)
-{
-    return limit > 0 ? figure / limit - (1 + DAG_ROUNDING) : figure;
-}
-
 MO_INLINE double dag_value(const dag_goal *goal, dag_figures figures)
 {
     return goal->makespan * figures.makespan + goal->cost * figures.cost +
@@ -111,8 +105,8 @@ MO_INLINE double dag_value(const dag_goal *goal, dag_figures figures)
 
 MO_INLINE double dag_violation(const dag_goal *goal, double makespan, double cost)
 {
-    return mo_max(dag_excess(makespan, goal->deadline), 0.0) +
-           mo_max(dag_excess(cost, goal->budget), 0.0);
+    return mo_max(dag_overrun(makespan, goal->deadline), 0.0) +
+           mo_max(dag_overrun(cost, goal->budget), 0.0);
 }
 
 /* In the host's memory, with no goal yet; NULL after a message. */

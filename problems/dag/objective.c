@@ -12,10 +12,10 @@ MO_INLINE void score(const dag_model *model, bool is_greedy, const double *x, do
     *value = dag_value(&model->goal, figures);
     if (model->goal.deadline < DAG_NEVER) {
         value += value_stride;
-        *value = dag_excess(figures.makespan, model->goal.deadline);
+        *value = dag_overrun(figures.makespan, model->goal.deadline);
     }
     if (model->goal.budget < DAG_NEVER)
-        value[value_stride] = dag_excess(figures.cost, model->goal.budget);
+        value[value_stride] = dag_overrun(figures.cost, model->goal.budget);
 }
 
 /* Both fill whichever constraints the shape has. */

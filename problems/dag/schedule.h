@@ -2,10 +2,18 @@
 #ifndef MO_DAG_SCHEDULE_H
 #define MO_DAG_SCHEDULE_H
 
+#include <metaopt/maths.h>
+
 #include "problems/dag/input.h"
 
 /* A figure may pass its limit by this share, which is rounding. */
 #define DAG_ROUNDING 1e-12
+
+/* By what share a figure passes its limit; at or below 0 if it keeps it. */
+MO_INLINE double dag_overrun(double figure, double limit)
+{
+    return limit > 0 ? figure / limit - (1 + DAG_ROUNDING) : figure;
+}
 
 /* A schedule is one of these for each task, in the input's order. */
 typedef struct dag_slot {

@@ -53,8 +53,8 @@ static inline double dag_height(const dag_problem *problem, double makespan, dag
 {
     const dag_goal *goal = &problem->model->goal;
     return (goal->time_rate * makespan + charges.value) * problem->height_per_value +
-           DAG_LATENESS_PENALTY * mo_max(dag_excess(makespan, goal->deadline), 0.0) +
-           DAG_OVERSPEND_PENALTY * mo_max(dag_excess(charges.cost, goal->budget), 0.0);
+           DAG_LATENESS_PENALTY * mo_max(dag_overrun(makespan, goal->deadline), 0.0) +
+           DAG_OVERSPEND_PENALTY * mo_max(dag_overrun(charges.cost, goal->budget), 0.0);
 }
 
 /* A longer makespan has a greater height. */

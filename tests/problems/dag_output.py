@@ -138,6 +138,43 @@ def draws_tasks_to_scale_and_marks_the_chain():
 
 
 @test
+def the_chain_passes_through_a_task_of_no_length_that_holds_another_back():
+    tasks = {"p": (10, []), "z": (0, ["p"]), "q": (30, ["z"]), "a": (20, []), "b": (1, ["a"])}
+    seconds = {
+        "p": [10, None, None],
+        "z": [None, 0, None],
+        "q": [100, None, 5],
+        "a": [None, 12, None],
+        "b": [7.5, None, None],
+    }
+    write_input(tasks, [])
+    devices = [{"name": name} for name in "xyw"]
+    platform = {"network": {"bytes_per_second": 1}, "devices": devices, "task_seconds": seconds}
+    Path("p.json").write_text(json.dumps(platform))
+    assert result(f"{HEFT} --out out")["report"]["makespan"] == 10 + 12 + 7.5
+    assert "critical chain, 4 tasks" in Path("out/gantt.svg").read_text()
+
+
+@test
+def a_device_that_never_idles_has_no_negative_energy():
+    write_input(
+        {"a": (0.1, ["b"]), "b": (0.2, ["c"]), "c": (0.3, [])}, [{"name": "x", "idle_watts": 10}]
+    )
+    report = result(HEFT)["report"]
+    assert report["energy"] == report["heft_energy"] == report["least_energy"] == 0
+
+
+@test
+def the_bound_holds_where_the_work_overflows():
+    seconds = {name: [time, time] for name, time in zip("abcde", (3, 3, 2, 2, 2), strict=True)}
+    write_input(dict.fromkeys(seconds, (1, [])), [])
+    devices = [{"name": name, "speed": 5e307} for name in "xy"]
+    platform = {"network": {"bytes_per_second": 1}, "devices": devices, "task_seconds": seconds}
+    Path("p.json").write_text(json.dumps(platform))
+    assert result(HEFT)["report"]["lower_bound"] <= 3 + 3
+
+
+@test
 def colours_a_dax_by_its_programs():
     write_diamond()
     names = ["a", "NFCORE_RNASEQ.RNASEQ.FASTQC_3", "a_ID02"]
@@ -182,7 +219,7 @@ def reads_back_its_own_schedule(seed):
 
 @test
 def keeps_names_as_text():
-    names = ["=1+1", "-x", 'a,"b"', "#c;d", "<e>&\x1b[31m", " f\ng ", "é" * 200, "'=h"]
+    names = ["=1+1", "-x", 'a,"b"', "#c;d", "<e>&\x1b[31m", " f\ng ", "é" * 200, "'=h", " #i"]
     write_input({name: (1, []) for name in names}, [{"name": "@<\x1b>"}])
     assert "\x1b" not in metaopt(f"run {HEFT} --out out").stdout
     text = Path("out/schedule.csv").read_text()

@@ -42,14 +42,16 @@ size_t gantt_find_chain(const dag_input *input, const dag_slot *schedule, const 
     if (!ahead)
         return 0;
     uint32_t last = turns[0];
-    uint32_t running = DAG_NONE;
+    uint32_t previous = DAG_NONE, running = DAG_NONE;
     for (size_t k = 0; k < input->task_count; k++) {
         dag_slot slot = schedule[turns[k]];
-        if (running != DAG_NONE && schedule[running].device != slot.device)
-            running = DAG_NONE;
-        ahead[turns[k]] = running;
-        if (slot.finish > slot.start) /* one of no length holds no device, and may be a child */
-            running = turns[k];
+        if (previous != DAG_NONE && schedule[previous].device != slot.device)
+            previous = running = DAG_NONE;
+        /* A task of no length never waits for another, which may be its own child. */
+        bool has_length = slot.finish > slot.start;
+        ahead[turns[k]] = has_length ? previous : running;
+        previous = turns[k];
+        running = has_length ? previous : running;
         if (slot.finish >= schedule[last].finish)
             last = turns[k];
     }

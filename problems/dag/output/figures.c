@@ -28,6 +28,7 @@ dag_figures dag_figures_of(const dag_input *input, const dag_slot *schedule)
         figures.energy += loads[d].busy * device->busy_watts +
                           (figures.makespan - loads[d].busy) * device->idle_watts;
     }
+    figures.energy = fmax(figures.energy, 0); /* an idle time can round below 0 */
     if (figures.makespan > 0)
         figures.utilisation = busy / ((double)input->device_count * figures.makespan);
     return figures;

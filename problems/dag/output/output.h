@@ -39,10 +39,9 @@ static inline double dag_saving(double value, double reference)
     return value == reference ? 0 : (reference - value) / reference;
 }
 
-/* As the search judges it. */
 static inline bool dag_meets(double value, double limit)
 {
-    return limit > 0 ? value / limit <= 1 + DAG_ROUNDING : value <= 0;
+    return dag_overrun(value, limit) <= 0;
 }
 
 /* It takes a dag_account. */
