@@ -200,6 +200,8 @@ static double least_deviation(const cmaes_distribution *self, size_t j)
     const mo_coding *coding = &self->search->codings[j];
     double width = coding->box_upper - coding->box_lower;
     double units = mo_min(self->rates.effective / (double)self->dimension, 0.2);
+    if (width == 0) /* the logarithms of huge neighbours can be equal */
+        return 0;
     if (!(coding->kind & MO_VARIABLE_LOG))
         return units / width;
     double share = mo_clamp(sent_vector(self, CMAES_MEAN)[j], 0, 1);

@@ -67,7 +67,7 @@ MO_IMPORT_KERNEL(wwo_shorten);
          1e-9,                                                                                     \
          1,                                                                                        \
          NULL,                                                                                     \
-         "the widest breaking, in widths of the box"},                                             \
+         "one limit of breaking's width, in widths of the box"},                                   \
         {"beta-end", MO_TYPE_REAL,                                                                 \
          0,          "0.001",                                                                      \
          0,          1,                                                                            \

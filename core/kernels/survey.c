@@ -1,5 +1,5 @@
-/* The reductions that a controller sees. One thread takes an evenly spaced sample of members and
- * coordinates, so the cost is the same at any size, and the sums have one order. */
+/* The reductions that a controller sees. One thread takes members and coordinates at a fixed step
+ * from the first, so the cost is the same at any size, and the sums have one order. */
 #include "core/kernels/states.h"
 #include "core/kernels/variant.h"
 

@@ -139,4 +139,10 @@ def the_share_of_bbob_targets_on_a_small_budget(case):
     assert share >= least, share
 
 
+@test
+def cmaes_passes_over_an_integer_whose_logarithm_has_no_range():
+    problem = "-p formula=sum(i=1:4,(v[i]-0.3)^2) -p bounds=v[4]=-1:1,n=1e15:1e15:int:log"
+    assert result(f"cmaes expr {problem} --evals 6000 --seed 1")["best"]["value"] < 1e-20
+
+
 main()
