@@ -47,8 +47,9 @@ typedef struct land_offer {
 } land_offer;
 
 /* At most `most`, none of which costs more than the budget or has more than LAND_MOST_TIES. Areas
- * and chances are exact or low, in any plan. The network must have kept its ways.
- * Returns 0, or what host->fail does; either way the caller releases the offer. */
+ * and chances are exact or low, in any plan where restoring lowers resistance. The network must
+ * have kept its ways. Returns 0, or what host->fail does; either way the caller releases the offer.
+ */
 int32_t land_make_offer(const mo_host *host, const land_map *map, const land_rules *rules,
                         const land_network *network, double budget, size_t most, land_offer *offer);
 void land_offer_release(land_offer *offer);

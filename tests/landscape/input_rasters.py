@@ -177,7 +177,7 @@ def masks_lock_the_cells_that_are_not_0():
 def a_mask_on_another_grid_is_refused_with_the_command_that_aligns_it(case):
     rows, west = case
     mask = geotiff("m.tif", rows, corner=(west, NORTH))
-    command = f"-te {WEST} {NORTH - 100} {WEST + 400} {NORTH} -ts 4 1 -r near 'm.tif'"
+    command = f"-te {WEST} {NORTH - 100} {WEST + 400} {NORTH} -ts 4 1 -r max 'm.tif'"
     refused("another grid", command, **on_raster(geotiff("r.tif", STRIP), locked=mask))
 
 
@@ -205,6 +205,46 @@ def gdal_that_does_not_fit_in_memory_is_not_called_missing():
     if "rasters need GDAL" not in complaint:
         raise Skip("this cap does not stop the run at GDAL")
     assert status == 2 and "No such file" not in complaint and "ulimit -v" in complaint, complaint
+
+
+@test
+def the_format_of_r_is_no_ascii_grid():
+    header = (
+        f"[general]\ncreator=test\n[georeference]\nnrows=1\nncols=4\nxmin={WEST}\n"
+        f"ymin={NORTH - 100}\nxmax={WEST + 400}\nymax={NORTH}\n"
+        "[data]\ndatatype=INT1U\nbyteorder=little\nnbands=1\nbandorder=BIL\n"
+    )
+    save("r.gri", bytes(STRIP[0]))
+    assert report(**on_raster(save("r.grd", header)))["before"]["habitat"] == 2
+
+
+@test
+def a_system_that_a_geotiff_cannot_hold_goes_beside_it():
+    system = "<PAMDataset><SRS>EPSG:8857</SRS></PAMDataset>"
+    result([*arguments(**on_raster(geotiff("plain.tif", STRIP))), "--out", "plain"])
+    assert not list(Path("plain").glob("*.xml"))
+    save("r.tif.aux.xml", system)
+    result([*arguments(**on_raster(geotiff("r.tif", STRIP, system=None))), "--out", "out"])
+    assert "Equal Earth" in Path("out/patches.tif.aux.xml").read_text()
+
+
+@test
+def a_no_data_of_64_bits_is_written_so_that_it_reads_again():
+    rows = [[*row[:-1], -(2**63)] for row in VALLEY]
+    raster = geotiff("r.tif", rows, "q", no_data=-(2**63))
+    first = result([*arguments(**on_raster(raster, budget=5)), "--out", "out"])["report"]
+    again = report(**on_raster("out/land-use-after.tif"))
+    assert again["before"]["habitat"] == first["after"]["habitat"]
+
+
+@test
+def a_flipped_raster_is_to_be_turned_before_its_mask():
+    raster = save(
+        "r.tif.aux.xml",
+        f"<PAMDataset><GeoTransform>{WEST},100,0,{NORTH},0,100" "</GeoTransform></PAMDataset>",
+    ).removesuffix(".aux.xml")
+    keys = on_raster(geotiff(raster, STRIP), locked=geotiff("m.tif", STRIP))
+    refused("the raster is flipped", "'r.tif' upright.tif", **keys)
 
 
 main()

@@ -86,6 +86,8 @@ static long find_header(FILE *file)
     static const char *const keys[] = {"ncols", "nrows", "xll", "yll", "cellsize", "nodata_", NULL};
     char start[LONGEST_START + 1] = "";
     start[fread(start, 1, LONGEST_START, file)] = '\0';
+    if (strstr(start, "[georeference]")) /* R's header has nrows and ncols too */
+        return -1;
     const char *line = start + (strncmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     for (; *line && strcasestr(line, "ncols"); line += strcspn(line, "\r\n")) {
         line += strspn(line, " \t\r\n");

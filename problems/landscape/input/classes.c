@@ -134,7 +134,7 @@ static mo_status missing_header(const reader *in, mo_error *error)
 
 static mo_status read_header(reader *in, mo_error *error)
 {
-    mo_header_rule rule = {names_columns, holds_code, in};
+    mo_header_rule rule = {names_columns, holds_code, in, NULL};
     mo_status status = mo_rows_find_header(&in->lines, rule, &in->separator, error);
     return status == MO_OK && !in->separator ? missing_header(in, error) : status;
 }

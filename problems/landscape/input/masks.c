@@ -48,13 +48,18 @@ static int32_t refuse_grid(const land_band *mask, const land_map *map, const lan
 {
     const mo_host *host = mask->host;
     grid_text ours = describe_grid(place->transform, map->width, map->height);
-    char system[300] = "";
+    if (place->transform[1] < 0 || place->transform[5] > 0)
+        return host->fail(host,
+                          "the mask %s is on another grid, and the raster is flipped; first turn "
+                          "that north up: gdalwarp -r near '%s' upright.tif",
+                          mask->path, host->text(host, "raster"));
+    char system[320] = "";
     if (*place->projection && GDALGetSpatialRef(mask->dataset))
-        snprintf(system, sizeof system, "-t_srs \"$(gdalsrsinfo -o wkt '%.250s')\" ",
+        snprintf(system, sizeof system, "-t_srs \"$(gdalsrsinfo -o wkt --single-line '%.250s')\" ",
                  host->text(host, "raster"));
     return host->fail(host,
                       "the mask %s is on another grid: it has %s, and the raster %s; align it: "
-                      "gdalwarp %s-te %s -ts %zu %zu -r near '%s' aligned.tif",
+                      "gdalwarp %s-te %s -ts %zu %zu -r max '%s' aligned.tif",
                       mask->path,
                       describe_grid(mask->place.transform, mask->width, mask->height).size,
                       ours.size, system, ours.extent, map->width, map->height, mask->path);

@@ -28,6 +28,12 @@ static bool looks_like_degrees(const land_band *band)
     return fabs(t[1]) < 1 && fabs(t[5]) < 1 && fabs(t[0]) <= 360 && fabs(t[3]) <= 91;
 }
 
+/* A warp fills the corners, which must not pass for land. */
+static const char *no_data_advice(const land_band *band)
+{
+    return band->place.has_no_data ? "" : " -dstnodata CODE, with a code that no class has";
+}
+
 static int32_t refuse_degrees(const land_band *band, bool is_declared)
 {
     return band->host->fail(
@@ -36,8 +42,7 @@ static int32_t refuse_degrees(const land_band *band, bool is_declared)
         "'+proj=laea +lon_0=%s +lat_0=%s +datum=WGS84' -r near '%s' projected.tif%s",
         band->path, is_declared ? "is" : "has no coordinate system and seems to be",
         is_declared ? "" : "-s_srs EPSG:4326 ", mo_number_rounded(middle(band, 0), 4).text,
-        mo_number_rounded(middle(band, 1), 4).text, band->path,
-        band->place.has_no_data ? "" : " -dstnodata CODE, with a code that no class has");
+        mo_number_rounded(middle(band, 1), 4).text, band->path, no_data_advice(band));
 }
 
 static int32_t measure_cells(const land_band *band, land_map *map)
@@ -49,8 +54,8 @@ static int32_t measure_cells(const land_band *band, land_map *map)
         return refuse_degrees(band, system != NULL);
     if (fabs(t[2]) > 1e-9 * fabs(t[1]) || fabs(t[4]) > 1e-9 * fabs(t[5]))
         return host->fail(host,
-                          "%s is rotated; turn it north up: gdalwarp -r near '%s' upright.tif",
-                          band->path, band->path);
+                          "%s is rotated; turn it north up: gdalwarp -r near '%s' upright.tif%s",
+                          band->path, band->path, no_data_advice(band));
     double metres = system ? OSRGetLinearUnits(system, NULL) : 1;
     map->cell_width = fabs(t[1]) * metres;
     map->cell_height = fabs(t[5]) * metres;
@@ -67,12 +72,12 @@ static int32_t measure_cells(const land_band *band, land_map *map)
                       "corners with gdal_translate -a_ullr",
                       band->path);
     const char *method = system ? OSRGetAttrValue(system, "PROJECTION", 0) : NULL;
-    if (method && strncmp(method, "Mercator", strlen("Mercator")) == 0)
-        host->message(
-            host, MO_MESSAGE_WARNING,
-            "%s is in Mercator's projection, which inflates areas and distances away from "
-            "the equator; use gdalwarp -t_srs to put it in an equal-area one",
-            band->path);
+    if (method && (strncmp(method, "Mercator", strlen("Mercator")) == 0 ||
+                   strcmp(method, "Equirectangular") == 0))
+        host->message(host, MO_MESSAGE_WARNING,
+                      "%s is in the projection %s, which inflates areas and distances away from "
+                      "the equator; use gdalwarp -t_srs to put it in an equal-area one",
+                      band->path, method);
     return 0;
 }
 
@@ -174,8 +179,9 @@ static void choose_no_data(const land_map *map, land_place *place)
 {
     GDALDataType type = (GDALDataType)place->data_type;
     bool is_real = type == GDT_Float32 || type == GDT_Float64;
-    if (place->has_no_data &&
-        (is_real || GDALAdjustValueToDataType(type, place->no_data, NULL, NULL) == place->no_data))
+    bool is_held = fabs(place->no_data) <= MO_INTEGER_MOST &&
+                   GDALAdjustValueToDataType(type, place->no_data, NULL, NULL) == place->no_data;
+    if (place->has_no_data && (is_real || is_held))
         return;
     place->has_no_data = memchr(map->cells, LAND_NO_DATA, map->width * map->height) != NULL;
     int32_t spare = (int32_t)GDALAdjustValueToDataType(type, LAND_MOST_CLASSES, NULL, NULL);

@@ -35,6 +35,12 @@ static void finish(const draft *file, bool is_written)
                            *CPLGetLastErrorMsg() ? CPLGetLastErrorMsg() : "out of memory");
     char sidecar[sizeof file->path + 8];
     snprintf(sidecar, sizeof sidecar, "%s.aux.xml", file->path);
+    /* GDAL puts there a coordinate system that a GeoTIFF cannot hold, such as Equal Earth. */
+    bytes = is_written ? VSIGetMemFileBuffer(sidecar, &size, FALSE) : NULL;
+    char name[64];
+    snprintf(name, sizeof name, "%s.aux.xml", file->name);
+    if (bytes)
+        file->report->file(file->report, name, bytes, (size_t)size);
     VSIUnlink(sidecar);
     VSIUnlink(file->path);
 }

@@ -11,6 +11,7 @@
 
 struct land_planner {
     const land_offer *offer;
+    double budget;
     land_model *model;
     size_t model_size;
     const land_algebra *algebra;

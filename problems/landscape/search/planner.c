@@ -26,6 +26,9 @@ static bool conclude(const land_planner *planner, double *scratch, bool *taken,
         taken[i] = land_marks_in(planner->model, scratch)[i];
         forecast->cost += taken[i] ? planner->offer->candidates[i].cost : 0;
     }
+    const double rounding = 1e-12;
+    if (forecast->cost <= planner->budget * (1 + rounding))
+        forecast->cost = mo_min(forecast->cost, planner->budget);
     free(scratch);
     return true;
 }
@@ -205,6 +208,7 @@ land_planner *land_planner_create(const mo_host *host, const land_graph *graph,
     if (!planner)
         return NULL;
     planner->offer = offer;
+    planner->budget = budget;
     planner->algebra = land_algebra_up_to(MO_SIMD_AVX512);
     if (land_make_model(host, graph, budget, planner) != 0)
         return NULL;
