@@ -130,7 +130,7 @@ static mo_status tick(void *context, const dispatch_progress *progress, mo_error
     double pause =
         fmax(self->waiting_count > 0 ? COMMIT_SECONDS : IDLE_COMMIT_SECONDS,
              self->waiting_bytes > WAITING_BYTES ? 0 : self->commit_seconds / COMMIT_SHARE);
-    if (mo_clock() - self->committed < pause)
+    if (mo_clock() - self->committed < fmin(pause, IDLE_COMMIT_SECONDS))
         return MO_OK;
     return commit(self, progress, self->waiting_bytes > MOST_WAITING_BYTES, error);
 }

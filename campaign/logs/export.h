@@ -22,6 +22,7 @@ extern const log_format coco_format, ioh_format;
 /* Runs, by what became of them. */
 typedef struct export_tally {
     uint64_t written, unfinished, without_trace, without_optimum;
+    uint64_t noisy; /* of those written */
 } export_tally;
 
 /* Makes a folder with one inside it for each algorithm, or replaces an earlier export's. */

@@ -193,6 +193,8 @@ static mo_status run_in(const json_t *row, campaign_run *run, mo_error *error)
                        "the run has no '%s'; give it, delete the row, or write failed under "
                        "'outcome'",
                        run->evaluations == 0 ? "evaluations" : "best");
+    if (has_finished && run->best_evaluation > run->evaluations)
+        return MO_FAIL(error, MO_ERROR_INPUT, "'best_evaluation' must not be above 'evaluations'");
     return MO_OK;
 }
 

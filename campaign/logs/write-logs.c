@@ -77,6 +77,7 @@ static mo_status put_run(void *context, const campaign_case *of, const campaign_
     if (count != &self->tally->written)
         return MO_OK;
 
+    self->tally->noisy += of->problem->noisy || json_number_value(case_option(of, "repeats")) > 1;
     double offset = has_optimum ? of->problem->optimum : 0;
     mo_status status = self->files[0] ? MO_OK : open_data(self, error);
     for (size_t i = 0; i < 2 && self->files[i]; i++)

@@ -75,7 +75,11 @@ phrase phrase_measure(const report_group *group)
                     group->measures_error ? "error"
                     : group->maximises    ? "value, maximised"
                                           : "value, minimised");
-    if (group_ranks_by_time(group))
+    if (group_ranks_by_time(group) && group->measures_error && group->problem->optimum != 0 &&
+        !strcasestr(group->target_text, "optimum"))
+        mo_error_append(&made, "target value %s, an error of %s, and the sooner the better",
+                        group->target_text, result(group, group->target, LEAST_DIGITS).text);
+    else if (group_ranks_by_time(group))
         mo_error_append(&made, "target %s, and the sooner the better", group->target_text);
     else if (group->target == INFINITY)
         mo_error_append(&made, "the target is any feasible point");

@@ -41,6 +41,8 @@ static int by_position(const void *first, const void *second)
 static int by_coverage(const void *first, const void *second)
 {
     const report_standing *a = first, *b = second;
+    if (a->contests != b->contests)
+        return a->contests > b->contests ? -1 : 1;
     return a->problems == b->problems ? by_position(a, b) : a->problems > b->problems ? -1 : 1;
 }
 
@@ -66,6 +68,18 @@ static bool admit(campaign_report *report, const campaign_subject *algorithm)
     return true;
 }
 
+static void count_problems(const report_group *group, report_standing *all)
+{
+    size_t entrants = 0;
+    for (size_t k = 0; k < group->cell_count; k++)
+        entrants += group->cells[k].runs > 0;
+    for (size_t k = 0; k < group->cell_count; k++) {
+        report_standing *standing = &all[group->cells[k].algorithm->position];
+        standing->problems += group->cells[k].runs > 0;
+        standing->contests += group->cells[k].runs > 0 && entrants > 1;
+    }
+}
+
 mo_status ranking_choose(campaign_report *report, mo_error *error)
 {
     const campaign_subjects *algorithms = &report->plan.algorithms;
@@ -75,11 +89,8 @@ mo_status ranking_choose(campaign_report *report, mo_error *error)
         return MO_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < algorithms->count; i++)
         all[i].algorithm = algorithms->items[i];
-    for (size_t i = 0; i < report->group_count; i++) {
-        const report_group *group = &report->groups[i];
-        for (size_t k = 0; k < group->cell_count; k++)
-            all[group->cells[k].algorithm->position].problems += group->cells[k].runs > 0;
-    }
+    for (size_t i = 0; i < report->group_count; i++)
+        count_problems(&report->groups[i], all);
     qsort(all, algorithms->count, sizeof *all, by_coverage);
     for (size_t i = 0; i < algorithms->count && all[i].problems > 0; i++) {
         if (!admit(report, all[i].algorithm))

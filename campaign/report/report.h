@@ -94,6 +94,7 @@ typedef struct report_group {
 typedef struct report_standing {
     const campaign_subject *algorithm;
     size_t problems; /* on which it has runs */
+    size_t contests; /* those on which another has too */
     double mean_rank;
     size_t wins, ties, losses; /* in the tests on the ranked problems */
     report_runtimes *runtimes; /* in evaluations per dimension */

@@ -80,13 +80,24 @@ static double best_median(const report_group *group)
     return best;
 }
 
+/* The stop rule that all of our own algorithms share, wherever the file gives it. */
+static const json_t *stop_rule(const report_group *group)
+{
+    const json_t *shared = case_option(group->cells->cases, "target");
+    for (size_t i = 0; i < group->cell_count; i++)
+        if (!group->cells[i].algorithm->imported &&
+            !json_equal(shared, case_option(group->cells[i].cases, "target")))
+            shared = NULL;
+    return shared ? shared : json_object_get(group->problem->options, "target");
+}
+
 /* COCO's errors from 100 to 1e-8, short of any that a stop rule puts out of reach. The margin is
  * for the rounding of optimum + 1e-8. */
 static void use_fixed_errors(report_group *group)
 {
     mo_error ignored;
     mo_number_text room;
-    const json_t *rule = json_object_get(group->problem->options, "target");
+    const json_t *rule = stop_rule(group);
     double stop = rule ? first_value(value_text(rule, &room), group, &ignored) : NAN;
     double least = group_loss(group, group->problem->optimum, stop);
     for (int k = 0; k < REPORT_TARGETS; k++) {
@@ -101,7 +112,7 @@ void group_choose_targets(report_group *group, const char *given, const double *
                           size_t count)
 {
     mo_number_text room;
-    const json_t *rule = json_object_get(group->problem->options, "target");
+    const json_t *rule = stop_rule(group);
     if (!adopt(group, TARGET_GIVEN, given) &&
         !adopt(group, TARGET_STOP_RULE, rule ? value_text(rule, &room) : NULL)) {
         group->origin = group->measures_error ? TARGET_NEAR_OPTIMUM : TARGET_BEST_MEDIAN;

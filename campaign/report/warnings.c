@@ -13,6 +13,7 @@
 enum { ENOUGH_RUNS = 10 };
 #define CENTRAL_OPTIMUM 0.05 /* of the way to a bound */
 #define CENTRAL_FIND 0.01
+#define BELOW_OPTIMUM 1e-3   /* of its size; less may be rounding or a tolerance */
 #define SPENDING_MARGIN 1.05 /* a program may finish its last generation */
 
 #define FOUND(example, ...) (mo_error_append(example, __VA_ARGS__), true)
@@ -144,6 +145,20 @@ static bool is_noisy(const report_group *group, const report_cell *cell, mo_erro
     return group->problem->noisy && FOUND(example, "the objective is random");
 }
 
+static bool is_below_optimum(const report_group *group, double error)
+{
+    return group->measures_error && !group->problem->noisy &&
+           error < -BELOW_OPTIMUM * fmax(fabs(group->problem->optimum), 1);
+}
+
+static bool is_impossible(const report_group *group, const report_cell *cell, mo_error *example)
+{
+    if (is_below_optimum(group, group->target) && group_ranks_by_time(group))
+        return FOUND(example, "the target %s is %.3g below it", group->target_text, -group->target);
+    return cell->runs > 0 && is_below_optimum(group, cell->best) &&
+           FOUND(example, "%s is %.3g below it", cell->algorithm->title, -cell->best);
+}
+
 static bool is_unranked(const report_group *group, const report_cell *cell, mo_error *example)
 {
     if (group->absentee)
@@ -164,6 +179,9 @@ static const struct check {
      has_other_inputs, 0},
     {"sense", "Opposite goals", "They are judged by the goal of the first algorithm.",
      has_other_sense, 0},
+    {"impossible", "Better than the optimum",
+     "Targets and imported results are values, not errors; a target may be 'optimum + 1e-8'.",
+     is_impossible, 0},
     {"few-runs", "Too few runs", "With fewer than 10, a test misses all but gross differences.",
      has_few_runs, 0},
     {"centre", "An optimum at the centre of the box",

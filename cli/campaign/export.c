@@ -91,6 +91,10 @@ static mo_status write_folder(campaign_store *store, const export_format *format
     warn_of(tally.unfinished, "that failed");
     warn_of(tally.without_trace, "from a CSV, which has no traces");
     warn_of(tally.without_optimum, "with no known least value; --format ioh needs none");
+    if (tally.noisy > 0)
+        fputs("metaopt: warning: the logs of noisy runs end on the luckiest sample, not on the "
+              "final estimate; --format csv has that\n",
+              stderr);
     return MO_OK;
 }
 

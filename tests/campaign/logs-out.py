@@ -198,4 +198,19 @@ def only_an_earlier_export_is_replaced():
     assert tree(".") == before
 
 
+@test
+def the_logs_of_noisy_runs_come_with_a_warning():
+    plain = "[campaign]\nruns = 1\nevals = 200\n[algorithm pso]\n[problem bench:sphere]\n"
+    run(plain)
+    assert export("ioh").stderr == ""
+    run(f"{plain}repeats = 2\n")
+    assert "luckiest sample" in export("ioh").stderr
+
+
+@test
+def a_best_found_after_the_end_is_not_imported():
+    Path("r.csv").write_text("algorithm,problem,evaluations,best,best_evaluation\na,p,5,1,6\n")
+    refusal("campaign import r.csv --db c.db", "line 2", "best_evaluation")
+
+
 main()

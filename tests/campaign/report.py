@@ -303,4 +303,32 @@ def bad_options_are_explained():
     refusal("campaign report c.db", "no runs")
 
 
+@test
+def an_algorithm_on_problems_of_its_own_leaves_the_ranking_alone():
+    shared = {name: {"a": [1], "b": [2]} for name in "pqr"}
+    alone = {name: {"mine*": [1]} for name in "stuvw"}
+    shared["p"]["mine*"] = [0]
+    invent({**shared, **alone})
+    ranking = report()["ranking"]
+    assert ranking["problems"] == 3 and list(by_algorithm(ranking["ranks"])) == ["a", "b"]
+
+
+@test
+def an_error_given_for_a_value_is_pointed_out():
+    invent({"p": {"a": [80, 81], "mine*": [0.5]}}, optimum=79.5)
+    assert "mine (imported) is 79 below" in warnings()["impossible"]
+    invent({"p": {"a": [79.5 - 1e-9, 81]}}, optimum=79.5)
+    assert "impossible" not in warnings() | warnings("--target optimum+1e-8")
+    assert "the target 1e-8 is 79.5 below" in warnings("--target 1e-8")["impossible"]
+    assert "value 80, an error of 0.5" in metaopt("campaign report c.db --target 80").stdout
+
+
+@test
+def a_target_that_all_algorithms_share_counts_as_a_success():
+    algorithms = "[algorithm pso, cmaes]\ntarget = 1e-3\n"
+    run(f"[campaign]\nruns = 3\nevals = 1e5\n{algorithms}[problem bench:sphere]\ndim = 2\n")
+    assert only()["target"] == 1e-3
+    assert [row["successes"] for row in only()["results"]] == [3, 3]
+
+
 main()
