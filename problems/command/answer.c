@@ -32,8 +32,12 @@ static void begin_line(transcript *heard)
 void transcript_add(transcript *heard, const char *bytes, size_t size)
 {
     for (const char *c = bytes; c < bytes + size; c++) {
+        if (*c == '\033' || (heard->is_in_escape && *c != '\n')) {
+            heard->is_in_escape = *c != 'm' && *c != 'K';
+            continue;
+        }
         if (*c == '\n')
-            heard->unfinished = false;
+            heard->unfinished = heard->is_in_escape = false;
         if (!heard->unfinished) {
             if (*c == '\n' || *c == '\r' || *c == ' ' || *c == '\t')
                 continue;

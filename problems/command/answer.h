@@ -11,8 +11,9 @@ typedef struct transcript {
     size_t length;
     size_t lines; /* begun, and not blank */
     bool unfinished, too_long;
-    size_t numbers; /* in an answer */
-    bool has_rival; /* an earlier line would have passed for one */
+    bool is_in_escape; /* programs colour what they print to a terminal */
+    size_t numbers;    /* in an answer */
+    bool has_rival;    /* an earlier line would have passed for one */
 } transcript;
 
 void transcript_clear(transcript *heard);

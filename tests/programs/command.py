@@ -197,4 +197,10 @@ def a_program_that_never_answers_ends_the_run_early():
     assert "100 points have failed and none has had an answer" in done.stderr
 
 
+@test
+def colours_are_passed_over():
+    run = script(r"while read -r x; do printf '\033[0;39m%s\033[0m\n' $x; done")
+    assert answers(problem(run), [3, 4]) == (["3", "4"], "")
+
+
 main()
