@@ -132,16 +132,34 @@ mo_status mo_space_check(const mo_shape *shape, mo_error *error)
     return mo_order_check(shape, error);
 }
 
-mo_status mo_space_check_point(const mo_shape *shape, const double *x, mo_error *error)
+static mo_status check_variables(const mo_shape *shape, const double *x, bool only_categories,
+                                 mo_error *error)
 {
     for (size_t j = 0; j < shape->dimension; j++) {
+        if (only_categories && !labels_of(shape, j))
+            continue;
         bool integer = kind_of(shape, j) & MO_VARIABLE_INTEGER;
         if (x[j] >= shape->lower[j] && x[j] <= shape->upper[j] && (!integer || is_whole(x[j])))
             continue;
         mo_error_format(error, "must be a %snumber from %s to %s, not %s", integer ? "whole " : "",
                         mo_number_exact(shape->lower[j]).text,
                         mo_number_exact(shape->upper[j]).text, mo_number_exact(x[j]).text);
+        if (labels_of(shape, j))
+            mo_error_append(error, "; a category is given by its position");
         return blame(shape, j, error);
     }
-    return shape->permuted > 0 ? mo_order_check_point(shape, x, error) : MO_OK;
+    return MO_OK;
+}
+
+mo_status mo_space_check_point(const mo_shape *shape, const double *x, mo_error *error)
+{
+    mo_status status = check_variables(shape, x, false, error);
+    return status == MO_OK && shape->permuted > 0 ? mo_order_check_point(shape, x, error) : status;
+}
+
+mo_status mo_space_check_indices(const mo_shape *shape, const double *x, mo_error *error)
+{
+    if (mo_space_is_discrete(shape))
+        return mo_space_check_point(shape, x, error);
+    return shape->categories ? check_variables(shape, x, true, error) : MO_OK;
 }

@@ -57,6 +57,8 @@ bool mo_draw_point(mo_arena *arena, const mo_shape *shape, const mo_order *order
 /* Refuses variables that cannot be searched, or a point that is not one of theirs, by name. */
 mo_status mo_space_check(const mo_shape *shape, mo_error *error);
 mo_status mo_space_check_point(const mo_shape *shape, const double *x, mo_error *error);
+/* Only the variables that a plugin may use as indices: orders, assignments and categories. */
+mo_status mo_space_check_indices(const mo_shape *shape, const double *x, mo_error *error);
 
 /* In memory of the back end: coordinate j of point i is data[i * point_stride + j * stride]. */
 typedef struct mo_strided {

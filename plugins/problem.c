@@ -275,10 +275,9 @@ mo_status mo_problem_evaluate(mo_problem *problem, const double *x, size_t count
 {
     if (!mo_problem_shape(problem))
         return MO_FAIL(error, MO_ERROR_ORDER, "open the problem before evaluating it");
-    /* A plugin may use such variables as indices. */
     const mo_shape *shape = &problem->objective.shape;
-    for (size_t i = 0; mo_space_is_discrete(shape) && i < count; i++) {
-        mo_status status = mo_space_check_point(shape, x + i * shape->dimension, error);
+    for (size_t i = 0; i < count; i++) {
+        mo_status status = mo_space_check_indices(shape, x + i * shape->dimension, error);
         if (status != MO_OK)
             return status;
     }

@@ -3,14 +3,23 @@
 #include <string.h>
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/table.h"
+
+mo_status mo_rows_next_under(mo_lines *lines, mo_header_rule rule, mo_error *error)
+{
+    mo_status status = mo_lines_next(lines, error);
+    while (status == MO_OK && lines->text && mo_row_is_empty(lines->text)) {
+        if (rule.passes_over)
+            rule.passes_over(rule.reader);
+        status = mo_lines_next(lines, error);
+    }
+    return status;
+}
 
 mo_status mo_rows_next(mo_lines *lines, mo_error *error)
 {
-    mo_status status = mo_lines_next(lines, error);
-    while (status == MO_OK && lines->text && mo_row_is_empty(lines->text))
-        status = mo_lines_next(lines, error);
-    return status;
+    return mo_rows_next_under(lines, (mo_header_rule){0}, error);
 }
 
 /* The one under which the current line names the columns, or 0. */
@@ -38,7 +47,7 @@ mo_status mo_rows_find_header(mo_lines *lines, mo_header_rule rule, char *separa
         }
         /* A title or comment such as "y against x" names the columns too, but no data follow. */
         bool may_be_title = *separator == ' ' || lines->text[0] == '#';
-        status = mo_rows_next(lines, error);
+        status = mo_rows_next_under(lines, rule, error);
         if (status != MO_OK || (may_be_title && lines->text && !rule.holds_data(rule.reader)))
             continue;
         if (repeated)
@@ -49,6 +58,11 @@ mo_status mo_rows_find_header(mo_lines *lines, mo_header_rule rule, char *separa
     }
     *separator = '\0';
     return status;
+}
+
+bool mo_rows_suggest_total(const char *name)
+{
+    return strcasestr(name, "total") || mo_names_match(name, "sum");
 }
 
 size_t mo_cell_text(mo_field cell, char *text)

@@ -15,12 +15,20 @@ typedef struct mo_header_rule {
     /* Whether it could be a row under the last header, whose *separator is set by then. */
     bool (*holds_data)(const void *reader);
     void *reader;
+    /* Sees each line that is passed over under that header; may be NULL. */
+    void (*passes_over)(void *reader);
 } mo_header_rule;
+
+/* As mo_rows_next, under a header. */
+mo_status mo_rows_next_under(mo_lines *lines, mo_header_rule rule, mo_error *error);
 
 /* Leaves the first row after the header as the current line. *separator is 0 if there is no
  * header, which is for the caller to explain. */
 mo_status mo_rows_find_header(mo_lines *lines, mo_header_rule rule, char *separator,
                               mo_error *error);
+
+/* Whether a spreadsheet might give this name to a row that sums others. */
+bool mo_rows_suggest_total(const char *name);
 
 /* Writes the cell as it was before mo_text_write_csv, in at most cell.length + 1 bytes, and returns
  * its length. */

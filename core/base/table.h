@@ -10,6 +10,7 @@
 
 #define MO_TABLE_MOST_CELLS ((size_t)10000000)
 #define MO_TABLE_MOST_TITLE_LINES 100
+#define MO_TABLE_ROUNDING 0.01 /* of a total: a spreadsheet saves its numbers as it shows them */
 
 typedef struct mo_table {
     double *cells; /* a row at a time, in the order of the columns asked for; the caller frees it */
@@ -17,7 +18,8 @@ typedef struct mo_table {
     char *labels;  /* these two are NULL unless some columns hold text */
     size_t *lines; /* of each row, in the file */
     const char
-        *lacking; /* after a failure: the first wanted column that the header lacks, or NULL */
+        *lacking;   /* after a failure: the first wanted column that the header lacks, or NULL */
+    mo_error doubt; /* a warning of what may have been meant otherwise, or empty */
 } mo_table;
 
 /* Reads the `count` named columns; `name` is the file's, for messages. A title with a unit,

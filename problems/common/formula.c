@@ -221,17 +221,24 @@ static void read_comparison(parser *in)
     }
 }
 
-static bool reads_discrete_variable(const formula *read, size_t first_step)
+bool formula_reads(const formula *read, size_t first_step, const declaration *variable)
 {
     for (size_t i = first_step; i < read->built.length; i++) {
         instruction step = read->built.code[i];
-        for (size_t d = 0; step.source == FROM_VARIABLE && d < read->variables.count; d++) {
-            const declaration *own = &read->variables.declared[d];
-            if (step.index >= own->first && step.index < own->first + own->count &&
-                (own->categories || (own->kind & MO_VARIABLE_INTEGER)))
-                return true;
-        }
+        if (step.source == FROM_VARIABLE && step.index >= variable->first &&
+            step.index < variable->first + variable->count)
+            return true;
     }
+    return false;
+}
+
+static bool reads_discrete_variable(const formula *read, size_t first_step)
+{
+    const declaration *all = read->variables.declared;
+    for (const declaration *own = all; own < all + read->variables.count; own++)
+        if ((own->categories || (own->kind & MO_VARIABLE_INTEGER)) &&
+            formula_reads(read, first_step, own))
+            return true;
     return false;
 }
 

@@ -29,6 +29,8 @@ int32_t formula_constant(const mo_host *host, const char *what, const char *text
 
 /* Puts the program in the shape, with room for `rows` of the table, and returns it or NULL. */
 program *formula_finish(const formula *read, size_t rows, mo_shape *shape);
+/* Whether its code from that step on reads the variable, or any of its elements. */
+bool formula_reads(const formula *read, size_t first_step, const declaration *variable);
 void formula_release(formula *read);
 
 #endif

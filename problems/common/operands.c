@@ -69,6 +69,11 @@ void parser_read_column(parser *in, const char *start, word name)
     uint32_t column = 0;
     while (column < into->column_count && !mo_names_match(into->columns[column], name.text))
         column++;
+    if (column < into->column_count && strcmp(into->columns[column], name.text) != 0)
+        parser_fault(in, start,
+                     "columns are found in any letter case, so %s and %s would be one; spell them "
+                     "alike, or rename one",
+                     into->columns[column], name.text);
     if (column == into->column_count) {
         word *kept =
             column < MOST_COLUMNS ? into->host->allocate(into->host, 1, sizeof *kept) : NULL;

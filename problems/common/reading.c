@@ -3,10 +3,6 @@
 #include <math.h>
 
 #include "core/base/fields.h"
-#include "core/base/names.h"
-
-/* A spreadsheet saves its numbers as it shows them. */
-#define ROUNDING 0.01
 
 enum { NUMBERS = 2, COLUMNS = 1 + NUMBERS };
 
@@ -17,11 +13,6 @@ bool reading_has_column(const char *line, char separator, const char *column)
         if (mo_field_is_name(field, column))
             return true;
     return false;
-}
-
-bool reading_suggests_total(const char *name)
-{
-    return strcasestr(name, "total") || mo_names_match(name, "sum");
 }
 
 typedef struct tally {
@@ -40,7 +31,7 @@ static void add_row(tally *above, const double *numbers)
 static bool is_summed(const tally *above, const double *numbers)
 {
     for (size_t k = 0; k < NUMBERS; k++)
-        if (fabs(numbers[k] - above->sums[k]) > ROUNDING * fabs(numbers[k]))
+        if (fabs(numbers[k] - above->sums[k]) > MO_TABLE_ROUNDING * fabs(numbers[k]))
             return false;
     return above->rows > 1;
 }
@@ -51,7 +42,7 @@ mo_status reading_refuse_totals(const mo_table *table, const char *path, mo_erro
     for (size_t row = 0; row < table->rows; row++) {
         const char *name = mo_table_label(table, row * COLUMNS);
         const double *numbers = table->cells + row * COLUMNS + 1;
-        if (!reading_suggests_total(name)) {
+        if (!mo_rows_suggest_total(name)) {
             add_row(&all, numbers);
             add_row(&group, numbers);
         } else if (is_summed(&all, numbers) || is_summed(&group, numbers)) {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/base/error.h"
+#include "core/base/rows.h"
 #include "core/base/table.h"
 
 /* NULL after explaining why. */
@@ -21,10 +22,14 @@ static inline FILE *reading_open(const char *path, mo_error *error)
 /* Whether the line, as a header with that separator, has the column. */
 bool reading_has_column(const char *line, char separator, const char *column);
 
-/* Whether a spreadsheet might give this name to a row that sums others. */
-bool reading_suggests_total(const char *name);
-/* Refuses a row with such a name whose numbers do sum those above. Each row of the table is a name
- * and two numbers. */
+static inline void reading_warn(const mo_host *host, const mo_error *doubt)
+{
+    if (*doubt->message)
+        host->message(host, MO_MESSAGE_WARNING, "%s", doubt->message);
+}
+
+/* Refuses a row with the name of a total whose numbers do sum those above. Each row of the table is
+ * a name and two numbers. */
 mo_status reading_refuse_totals(const mo_table *table, const char *path, mo_error *error);
 
 #endif

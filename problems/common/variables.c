@@ -52,6 +52,10 @@ static int32_t read_categories(const mo_host *host, const char *text, declaratio
             return host->fail(host, "bounds: %s has the category '%s' twice; keep one",
                               variable->name, label);
     }
+    const char *suffix = strrchr(text, ':');
+    if (suffix && (mo_names_match(suffix, ":int") || mo_names_match(suffix, ":log")))
+        return host->fail(host, "bounds: %s is a list of choices, which takes no %s",
+                          variable->name, suffix);
     variable->categories = text;
     variable->upper = (double)(count - 1);
     return 0;

@@ -14,6 +14,7 @@ double *fit_read_data(const formula *read, size_t *rows)
             mo_table_read(file, path, read->columns, read->column_count, &table, &error);
         fclose(file);
         *rows = table.rows;
+        reading_warn(host, &table.doubt);
         if (status == MO_OK)
             return table.cells;
     }

@@ -27,6 +27,22 @@ static int32_t check_model(const formula *read, const char *response)
     return 0;
 }
 
+/* It would be reported as if it had been fitted. */
+static void warn_of_unused(const formula *read)
+{
+    const mo_host *host = read->host;
+    const declaration *all = read->variables.declared;
+    for (const declaration *own = all; own < all + read->variables.count; own++)
+        if (!formula_reads(read, 0, own)) {
+            host->message(host, MO_MESSAGE_WARNING,
+                          "the model does not use %s, so its value means nothing", own->name);
+            return;
+        }
+    if (read->column_count == 0)
+        host->message(host, MO_MESSAGE_WARNING,
+                      "the model reads no column; a name in bounds is a variable, not a column");
+}
+
 static int32_t load(formula *read, fit *fitted, mo_shape *shape)
 {
     const mo_host *host = read->host;
@@ -34,6 +50,7 @@ static int32_t load(formula *read, fit *fitted, mo_shape *shape)
     if (variables_read(host, host->text(host, "bounds"), &read->variables, shape) ||
         formula_read(read, "model", fitted->model) || check_model(read, response))
         return 1;
+    warn_of_unused(read);
     read->columns[read->column_count++] = response;
     size_t rows = 0;
     double *cells = fit_read_data(read, &rows);

@@ -14,7 +14,7 @@ typedef struct fit {
  * explaining through the host. */
 double *fit_read_data(const formula *read, size_t *rows);
 
-/* Writes "rss", and the picture if the report takes files. */
+/* Writes "rss" and "rows", and the picture if the report takes files. */
 void fit_report(const fit *fitted, const double *x, const mo_report *report);
 
 #endif

@@ -95,6 +95,7 @@ void fit_report(const fit *fitted, const double *x, const mo_report *report)
         machine.one_row->response = NO_RESPONSE;
         double rss = run(&machine, compiled);
         report->number(report, "rss", rss);
+        report->whole(report, "rows", (int64_t)compiled->rows);
 
         report_draft picture;
         if (report_begin(&picture, report, "fit.svg"))

@@ -114,6 +114,7 @@ mo_status split_timings_read(FILE *file, const char *path, split_timings *timing
         status = reading_refuse_totals(&table, path, error);
     if (status == MO_OK)
         status = group_rows(timings, table.rows, path, error);
+    timings->doubt = table.doubt;
     timings->names = table.labels;
     table.labels = NULL;
     mo_table_release(&table);

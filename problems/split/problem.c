@@ -18,6 +18,7 @@ static mo_status read_input(const mo_host *host, split_timings *timings, mo_erro
         return MO_ERROR_INPUT;
     mo_status status = split_timings_read(file, path, timings, error);
     fclose(file);
+    reading_warn(host, &timings->doubt);
     const char *most = host->text(host, "most");
     if (status == MO_OK && most)
         status = split_limits_read(most, timings, error);

@@ -41,6 +41,7 @@ typedef struct split_timings {
     size_t count;
     split_timing *rows;
     char *names;
+    mo_error doubt; /* as in mo_table */
 } split_timings;
 
 /* Release them even after a failure. */

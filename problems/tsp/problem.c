@@ -60,6 +60,7 @@ static mo_status load(const mo_host *host, tsp_problem *problem, mo_error *error
 {
     const char *compare = host->text(host, "compare");
     mo_status status = read_cities(host->text(host, "file"), problem, error);
+    reading_warn(host, &problem->input.named.doubt);
     if (status == MO_OK && compare)
         status = read_compared(compare, problem, error);
     if (status != MO_OK)

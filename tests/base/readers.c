@@ -79,7 +79,7 @@ static void tables(void)
         CLEAN("x, y, note\n1.5, -2, \"\"\n1234,0.25,\"\"\"a\"\"\nb\"\n"),
         CLEAN("id x y (m) note\n1 1.5 -2\n2 1234 0.25 odd\n"),
         REFUSED("x (h) y z\n1 2 3\n", "line 2: fewer fields than the header's 4"),
-        REFUSED("x mg\ty\tz\n1\t2\t3\n", "line 2: fewer fields than the header's 4"),
+        REFUSED("x mg\ty\tz\n1\t2\t3\n", "line 2: the fields are not under their titles"),
         REFUSED("", "no header line that names the columns 'x', 'y'"),
         REFUSED("1,2\n3,4\n", "no header line"),
         REFUSED("x,y\n\n", "no rows"),

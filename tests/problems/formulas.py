@@ -208,4 +208,53 @@ def passes_plugin_check_on_each_instruction_set_and_the_device(problem):
     )
 
 
+def fit_on(text, model="a*x", bounds="a=0:9", status=0):
+    Path("d.csv").write_text(text)
+    search = f"run pso fit -p data=d.csv -p model={model} -p bounds={bounds} --evals 9 --json"
+    return metaopt(search, status=status)
+
+
+@each(
+    [
+        ("x mg\ty\tsd\twhen\n1\t2\t0.5\tMonday noon\n", "a*x", "not under their titles"),
+        ("t,T (K),y\n1,300,601\n", "a*T+t", "T and t would be one"),
+        ("t,T (K),y\n1,300,601\n", "a*T", "two columns are named 'T'"),
+        ("sample,x,y\nA,1,5\nB,2,3\nC,3,4\nTotal,6,12\n", "a*x", "line 5: the row sums"),
+    ]
+)
+def fit_refuses_what_it_would_misread(case):
+    assert case[2] in fit_on(*case[:2], status=2).stderr
+
+
+@each(
+    [
+        ("sample,x,y\n#1,1,5\nref,3,3\n", 1, "line 2: a row that starts with #"),
+        ("sample,x,y\nblank,0,0\n#1,1,5\n", 1, "line 3: a row that starts with #"),
+        ("x;y\n1;950\n2;1.900\n", 2, "line 3: the point is read as a decimal mark"),
+        ("sample,x,y\n# A,1,5\nB,3,3\n", 1, ""),
+        ("x,y\n#1,5\n3,1.900\n", 1, ""),
+        ("sample,x,y\nA,1,5\nB,2,3\nTotal fat,3,4\n", 3, ""),
+    ]
+)
+def fit_warns_of_what_may_be_meant_otherwise(case):
+    text, rows, warning = case
+    done = fit_on(text)
+    assert json.loads(done.stdout)["report"]["rows"] == rows
+    assert warning in done.stderr if warning else not done.stderr
+
+
+@test
+def fit_warns_of_variables_that_it_cannot_determine():
+    assert "does not use b" in fit_on("x,y\n1,2\n3,4\n", bounds="a=0:9,b=0:9").stderr
+    assert "reads no column" in fit_on("x,y\n1,2\n3,4\n", bounds="a=0:9,x=0:9").stderr
+
+
+@test
+def a_choice_is_given_by_its_position_and_takes_no_kind():
+    sizes = expr("size", "size=10|25|50")
+    assert evaluate(sizes, [[1]]) == [25]
+    refusal(f"eval {sizes}", "by its position", stdin="25\n")
+    refusal(f"run pso {expr('k', 'k=1|2|5:int')}", "takes no :int")
+
+
 main()

@@ -162,7 +162,7 @@ static void warn_of_total(reader *in)
 {
     uint32_t last = (uint32_t)in->draft->task_count - 1;
     const char *name = dag_text_of(in->draft, last);
-    if (reading_suggests_total(name) && in->parents[last].length == 0)
+    if (mo_rows_suggest_total(name) && in->parents[last].length == 0)
         dag_source_warn(&in->draft->source, dag_mention_of(in->draft, last)->line,
                         "'%.40s' is read as a task; delete the row if it sums the others", name);
 }
