@@ -11,8 +11,11 @@
 
 #define NOTE_PREFIX "note: "
 
+enum { NOTE_NAME_MOST = 100 };
+
+/* A name that is too long stays so when it is cut, and matches no other. */
 typedef struct note_name {
-    char text[128];
+    char text[sizeof NOTE_PREFIX + NOTE_NAME_MOST + 1];
 } note_name;
 
 static note_name name_of_note(const char *name)
@@ -216,6 +219,10 @@ static mo_status save(mo_solver *solver, const char *path, const mo_note *notes,
     if (solver->fault.status != MO_OK)
         return MO_FAIL(error, MO_ERROR_OBJECTIVE,
                        "the algorithm has failed, so '%s' is left as it was", path);
+    for (size_t i = 0; i < note_count; i++)
+        if (strlen(notes[i].name) > NOTE_NAME_MOST)
+            return MO_FAIL(error, MO_ERROR_INPUT, "a note's name may have %d bytes, not '%.200s'",
+                           NOTE_NAME_MOST, notes[i].name);
     const mo_portion *portion = &solver->portion;
     place in_batch = {0};
     if (portion->proposal)

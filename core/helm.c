@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/settings.h"
+#include "core/base/sizes.h"
 #include "core/solver.h"
 
 MO_IMPORT_KERNEL(mo_survey_members);
@@ -13,6 +14,8 @@ MO_IMPORT_KERNEL(mo_survey_members);
 mo_status mo_solver_control(const mo_solver *solver, mo_control *control, mo_error *error)
 {
     const mo_steering *steering = solver->algorithm->steering;
+    if (!MO_HAS(control, version))
+        return MO_FAIL(error, MO_ERROR_INPUT, "set the control's size to sizeof(mo_control)");
     if (!steering)
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "%s takes no controller; 'metaopt describe NAME' lists the actions of those "
@@ -22,21 +25,22 @@ mo_status mo_solver_control(const mo_solver *solver, mo_control *control, mo_err
                         .gain_feature = steering->gain_feature};
     if (!steering->own_features)
         whole = mo_pilot_features(mo_count_actions(steering));
-    whole.size = control->size;
+    whole.size = (uint32_t)mo_smaller(control->size, sizeof whole);
     whole.version += steering->version;
     whole.algorithm = steering->title;
     whole.action_count = mo_count_actions(steering);
     whole.discount = steering->discount;
-    memcpy(control, &whole, whole.size < sizeof whole ? whole.size : sizeof whole);
+    memcpy(control, &whole, whole.size);
     return MO_OK;
 }
 
-void mo_solver_steer(mo_solver *solver, mo_chooser *choose, void *context)
+mo_status mo_solver_steer(mo_solver *solver, mo_chooser *choose, void *context, mo_error *error)
 {
     if (solver->started)
-        return;
+        return MO_FAIL(error, MO_ERROR_ORDER, "steer the search before it starts");
     solver->helm.chooser = choose;
     solver->helm.chooser_context = context;
+    return MO_OK;
 }
 
 void mo_solver_follow_decisions(mo_solver *solver, mo_follower *follower, void *context)

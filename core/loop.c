@@ -171,8 +171,8 @@ static mo_status require_a_value(const mo_solver *solver, mo_error *error)
             "the time was up before one point had all its evaluations; allow more time%s",
             solver->noise ? ", or fewer repeats" : "");
     return MO_FAIL(error, MO_ERROR_OBJECTIVE,
-                   "%s failed at every point: all %llu values were NaN or infinite; check its "
-                   "bounds and inputs",
+                   "%s failed at every point: all %llu values were NaN or infinite, or never "
+                   "came; check its bounds and inputs",
                    solver->objective->name, (unsigned long long)solver->evaluations);
 }
 
@@ -236,6 +236,8 @@ static mo_status get_ready(mo_solver *solver, mo_error *error)
 {
     if (solver->lent.count > 0)
         return MO_FAIL(error, MO_ERROR_ORDER, "tell the values of the last batch first");
+    if (solver->stop == MO_STOP_ERROR)
+        return MO_FAIL(error, MO_ERROR_ORDER, "the search has failed, and cannot go on");
     return mo_solver_start(solver, error);
 }
 

@@ -56,9 +56,12 @@ static void fill_result(mo_solver *solver, mo_result *result, double *x)
     result->device_module = solver->backend.device_code.path;
 }
 
-void mo_solver_result(mo_solver *solver, mo_result *result, double *x)
+mo_status mo_solver_result(mo_solver *solver, mo_result *result, double *x)
 {
-    mo_result whole = {.size = result ? result->size : 0,
+    if (result && !MO_HAS(result, stop))
+        return MO_ERROR_INPUT;
+    /* A program built against an older header has a shorter structure. */
+    mo_result whole = {.size = result ? (uint32_t)mo_smaller(result->size, sizeof whole) : 0,
                        .value = NAN,
                        .violation = NAN,
                        .device = MO_NO_DEVICE,
@@ -70,7 +73,7 @@ void mo_solver_result(mo_solver *solver, mo_result *result, double *x)
         fill_result(solver, &whole, x);
         pthread_mutex_unlock(&solver->lock);
     }
-    /* A program built against an older header has a shorter structure. */
     if (result)
-        memcpy(result, &whole, mo_smaller(whole.size, sizeof whole));
+        memcpy(result, &whole, whole.size);
+    return MO_OK;
 }

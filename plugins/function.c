@@ -62,12 +62,24 @@ static int32_t evaluate(void *self, const mo_batch *batch)
     return 0;
 }
 
+/* Whether a program that was built with a later header has set a field that is not known here. */
+static bool has_later_fields(const mo_function *function)
+{
+    const unsigned char *bytes = (const unsigned char *)function;
+    for (size_t at = sizeof *function; at < function->size; at++)
+        if (bytes[at] != 0)
+            return true;
+    return false;
+}
+
 mo_status mo_problem_from_function(const mo_function *function, mo_problem **problem,
                                    mo_error *error)
 {
     *problem = NULL;
     if (!MO_HAS(function, call_fully))
         return MO_FAIL(error, MO_ERROR_INPUT, "set the function's size to sizeof(mo_function)");
+    if (has_later_fields(function))
+        return MO_FAIL(error, MO_ERROR_INPUT, "the function has fields that need a newer metaopt");
     const mo_plugin plugin = {MO_PLUGIN_HEADER,
                               .flags = function->thread_safe ? MO_PLUGIN_THREAD_SAFE : 0,
                               .name = "the function", .open = open_function, .evaluate = evaluate};

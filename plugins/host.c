@@ -84,6 +84,8 @@ static const double *read_table(const mo_host *host, const char *path, const cha
         problem->refusal = status;
         return NULL;
     }
+    if (*table.doubt.message)
+        host->message(host, MO_MESSAGE_WARNING, "%s", table.doubt.message);
     *rows = table.rows;
     return adopt(problem, table.cells);
 }

@@ -66,7 +66,7 @@ static mo_status play_on(mo_problem *open, const game *self, control_outcome *ou
         gym_make_solver(open, self->algorithm, json_array_get(self->gyms->problems, self->task),
                         self->seed, &solver, error);
     if (status == MO_OK && self->player.choose)
-        mo_solver_steer(solver, self->player.choose, self->player.context);
+        status = mo_solver_steer(solver, self->player.choose, self->player.context, error);
     else if (status == MO_OK && self->player.controller)
         status = mo_solver_set_option(solver, "controller", self->player.controller, error);
     if (status == MO_OK)

@@ -31,11 +31,6 @@ static void add_truth(const mo_report *report, const char *key, int value)
     add(report, key, json_integer(value != 0));
 }
 
-static void pass_over_text(const mo_report *report, const char *key, const char *value)
-{
-    (void)report, (void)key, (void)value;
-}
-
 static void begin(const mo_report *report, const char *key)
 {
     (void)key;
@@ -55,7 +50,6 @@ char *figures_of_point(const mo_problem *problem, const double *x)
                               .number = add_number,
                               .whole = add_whole,
                               .truth = add_truth,
-                              .text = pass_over_text,
                               .begin = begin,
                               .begin_list = begin,
                               .end = end};

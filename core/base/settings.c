@@ -169,6 +169,8 @@ mo_status mo_settings_set(mo_settings *settings, const char *name, const char *t
         mo_hint_append(&hint, error);
         return MO_ERROR_INPUT;
     }
+    if (!text)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s: give a value, not NULL", name);
     mo_status status = assign(settings, position, text, error);
     if (status != MO_OK)
         return status;

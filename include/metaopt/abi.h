@@ -224,7 +224,7 @@ typedef struct mo_report_extension {
 typedef struct mo_plugin {
     uint32_t abi_version;
     uint32_t size;
-    uint16_t parameter_size, variant_size;
+    uint16_t parameter_size, variant_size; /* the strides of the two tables */
     uint32_t is_device_module;
     uint64_t flags;
     const char *name;
@@ -243,6 +243,7 @@ typedef struct mo_plugin {
     /* If not 0, a promise that every build with this number gives the same values, so that a
      * checkpoint saved with one may be resumed with another. */
     uint32_t revision;
+    uint32_t reserved; /* 0 */
 } mo_plugin;
 
 #ifdef __cplusplus

@@ -74,8 +74,8 @@ typedef struct mo_algorithm_plugin {
     /* If not 0, a promise that every build with this number visits the same points, so that a
      * checkpoint saved with one may be resumed with another. */
     uint32_t revision;
-    /* The bytes of `self`, zeroed for `start`. It holds what never changes afterwards: parameters,
-     * and pointers from `allocate`. */
+    /* The bytes of `self`, at least 1, zeroed for `start`. It holds what never changes afterwards:
+     * parameters, and pointers from `allocate`. */
     size_t self_size;
     /* Returns 0. It runs again for a restart, and before a checkpoint's memory is put back. */
     int32_t (*start)(void *self, mo_task *task);

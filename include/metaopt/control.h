@@ -45,11 +45,12 @@ typedef struct mo_decision {
     double reward;           /* the algorithm's own for the last decision, or 0 */
 } mo_decision;
 
-/* Has `choose` pick the actions in place of the option `controller`, from the start. It is called
+/* Has `choose` pick the actions in place of the option `controller`; before the start. It is called
  * on the searching thread and must not call the solver. An action that does not exist is taken as
  * the default; so is a decision whose features are not all finite, without a call. */
 typedef uint32_t mo_chooser(void *context, const mo_decision *decision);
-MO_API void mo_solver_steer(mo_solver *solver, mo_chooser *choose, void *context);
+MO_API mo_status mo_solver_steer(mo_solver *solver, mo_chooser *choose, void *context,
+                                 mo_error *error);
 
 /* Has `follower` called, under the same rules, with each decision that has been made. */
 typedef void mo_follower(void *context, const mo_decision *decision);

@@ -37,7 +37,7 @@ static void run_steered(trial *run, script *steps)
     steps->control.size = sizeof steps->control;
     CHECK(trial_begin(run));
     CHECK(mo_solver_control(run->solver, &steps->control, NULL) == MO_OK);
-    mo_solver_steer(run->solver, follow, steps);
+    mo_solver_steer(run->solver, follow, steps, NULL);
     run->status = mo_solver_run(run->solver, &run->error);
     trial_end(run);
     CHECK_THAT(run->status == MO_OK, "%s", run->error.message);
@@ -151,7 +151,7 @@ static void features_that_are_not_finite_give_the_default(void)
     size_t defaults = 0;
     CHECK(trial_begin(&run));
     CHECK(mo_solver_control(run.solver, &steps.control, NULL) == MO_OK);
-    mo_solver_steer(run.solver, follow, &steps);
+    mo_solver_steer(run.solver, follow, &steps, NULL);
     mo_solver_follow_decisions(run.solver, count_decision, &defaults);
     CHECK(mo_solver_run(run.solver, NULL) == MO_OK);
     trial_end(&run);
@@ -166,7 +166,7 @@ static void a_steered_checkpoint_needs_its_chooser(void)
     trial run = rippled("pso", BUDGET);
     script steps = {0};
     CHECK(trial_begin(&run));
-    mo_solver_steer(run.solver, follow, &steps);
+    mo_solver_steer(run.solver, follow, &steps, NULL);
     CHECK(mo_solver_step(run.solver, NULL) == MO_OK);
     trial_resume(&run, NULL);
     CHECK(run.status == MO_ERROR_INPUT);

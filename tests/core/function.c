@@ -1,8 +1,10 @@
 /* A function of the program's own, in one call and by ask and tell. */
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include <metaopt/metaopt.h>
+#include <metaopt/control.h>
 
 #include "tests/support/tap.h"
 
@@ -120,8 +122,87 @@ static void the_algorithm_may_be_left_out_but_not_the_size_of_the_result(void)
     CHECK(unnamed.value == named.value && unnamed.best_evaluation == named.best_evaluation);
 }
 
+static uint32_t choose_default(void *context, const mo_decision *decision)
+{
+    (void)context, (void)decision;
+    return 0;
+}
+
+static void a_later_release_s_structures_are_told_what_is_known(void)
+{
+    int calls = 0;
+    struct {
+        mo_function known;
+        uint64_t later;
+    } function = {bowl_in(2, lower, upper, &calls), 0};
+    struct {
+        mo_result known;
+        uint64_t later;
+    } result = {{.size = sizeof result}, 7};
+    function.known.size = sizeof function;
+    CHECK(mo_minimise(&function.known, "pso", 50, 1, &result.known, NULL, NULL) == MO_OK);
+    CHECK(result.known.size == sizeof result.known && result.known.evaluations == 50);
+    CHECK(result.later == 7);
+    function.later = 1;
+    mo_error error;
+    CHECK(mo_minimise(&function.known, "pso", 50, 1, NULL, NULL, &error) == MO_ERROR_INPUT);
+    CHECK_CONTAINS(error.message, "newer metaopt");
+}
+
+static void no_misuse_of_a_solver_passes_in_silence(void)
+{
+    int calls = 0;
+    mo_function function = bowl_in(2, lower, upper, &calls);
+    mo_problem *problem = NULL;
+    mo_solver *solver = NULL;
+    CHECK(mo_problem_from_function(&function, &problem, NULL) == MO_OK);
+    CHECK(mo_solver_create(problem, "pso", 4, &solver, NULL) == MO_OK);
+    CHECK(mo_solver_set_option(solver, "target", NULL, NULL) == MO_ERROR_INPUT);
+    CHECK(mo_solver_result(solver, &(mo_result){0}, NULL) == MO_ERROR_INPUT);
+    CHECK(mo_solver_control(solver, &(mo_control){0}, NULL) == MO_ERROR_INPUT);
+    char name[102] = {0};
+    memset(name, 'n', sizeof name - 1);
+    CHECK(mo_solver_save(solver, "/dev/null", &(mo_note){name, "", 1}, 1, NULL) == MO_ERROR_INPUT);
+    CHECK(mo_solver_steer(solver, choose_default, NULL, NULL) == MO_ERROR_ORDER);
+    const mo_batch *batch = NULL;
+    CHECK(mo_solver_ask(solver, &batch, NULL) == MO_OK);
+    batch->fail(batch, 0, "broken");
+    CHECK(mo_solver_tell(solver, NULL) == MO_ERROR_OBJECTIVE);
+    CHECK(mo_solver_run(solver, NULL) == MO_ERROR_ORDER);
+    mo_solver_destroy(solver);
+    mo_problem_destroy(problem);
+}
+
+static void keep_length(const mo_report *report, const char *key, double value)
+{
+    if (key && strcmp(key, "length") == 0)
+        *(double *)report->host_context = value;
+}
+
+static void a_report_may_want_only_numbers_and_needs_a_real_point(void)
+{
+    char path[] = "/tmp/metaopt-cities-XXXXXX";
+    FILE *cities = fdopen(mkstemp(path), "w");
+    fputs("x,y\n0,0\n3,0\n3,4\n", cities);
+    fclose(cities);
+    mo_problem *problem = NULL;
+    CHECK(mo_problem_load("tsp", &problem, NULL) == MO_OK);
+    CHECK(mo_problem_set(problem, "file", path, NULL) == MO_OK);
+    CHECK(mo_problem_open(problem, NULL, NULL) == MO_OK);
+    double length = 0;
+    mo_report report = {.size = sizeof report, .number = keep_length, .host_context = &length};
+    CHECK(mo_problem_report(problem, (double[]){2, 0, 1}, &report, NULL) == MO_OK);
+    CHECK(length == 3 + 4 + 5);
+    CHECK(mo_problem_report(problem, (double[]){NAN, NAN, NAN}, &report, NULL) == MO_ERROR_INPUT);
+    mo_problem_destroy(problem);
+    remove(path);
+}
+
 int main(void)
 {
+    TEST(a_later_release_s_structures_are_told_what_is_known);
+    TEST(no_misuse_of_a_solver_passes_in_silence);
+    TEST(a_report_may_want_only_numbers_and_needs_a_real_point);
     TEST(the_algorithm_may_be_left_out_but_not_the_size_of_the_result);
     TEST(one_call_and_ask_and_tell_agree);
     TEST(a_function_may_have_constraints_and_integers);

@@ -57,6 +57,7 @@ def an_algorithm_on_a_lanewise_problem(headers):
 @each(HEADERS)
 def a_program_on_the_library(headers):
     build("program", headers, f"-L{BUILD}/lib/.libs", "-lmetaopt", "-o", "program")
+    assert b"libmetaopt.so.0\0" in Path("program").read_bytes()
     assert output_of("./program").splitlines() == [
         "2.00 at 1.00 2.00 after 5000 calls, 5000 counted; stop evals",
         "lshade kept 30",

@@ -12,7 +12,7 @@ from pathlib import Path
 from tap import SOURCE, main, output_of, test
 
 RELEASE = SOURCE / "tests/released/0.1"
-# lanes.h declares nothing that passes to the host, and is slow to compile.
+# lanes.h declares nothing that passes to the host, and is slow to compile, so only its names count.
 HEADERS = sorted(path.name for path in RELEASE.glob("metaopt/*.h") if path.name != "lanes.h")
 INCLUDES = "".join(f"#include <metaopt/{name}>\n" for name in HEADERS)
 # They have no size, but only the library makes them, and never in arrays.
@@ -20,9 +20,9 @@ MAY_GROW = {"mo_algorithm_info", "mo_check", "mo_input"}
 COMPILER = os.environ["METAOPT_CC"].split()
 
 
-def preprocessed(*flags):
-    command = [*COMPILER, "-E", "-P", *flags, f"-I{RELEASE}", "-"]
-    return subprocess.check_output(command, input=INCLUDES, text=True)
+def preprocessed(*flags, headers=RELEASE, text=INCLUDES):
+    command = [*COMPILER, "-E", "-P", *flags, f"-I{headers}", "-"]
+    return subprocess.check_output(command, input=text, text=True)
 
 
 DECLARED, DEFINED = preprocessed(), preprocessed("-dM")
@@ -61,14 +61,37 @@ def constants():
 
 def calls():
     exported = re.findall(r'visibility\("default"\)\)\) ([^;{]*?\b)(mo_\w+)(\([^;{]*;)', DECLARED)
+    inline = r"static inline (?:__attribute__\(.*?\)\) )?(\w+ )(mo_\w+)(\([^;{]*\))"
+    exported += [(kind, name, f"{rest};") for kind, name, rest in re.findall(inline, DECLARED)]
     callbacks = re.findall(r"(typedef \w+ )(mo_\w+)(\([^;{]*;)", DECLARED)
     found = exported + callbacks
     checks = [(f"SAME_TYPE(old_{name}, {name})", name) for _, name, _ in found]
     return [f"{result}old_{name}{rest}" for result, name, rest in found], checks
 
 
+def seeds():
+    """A plugin that is built has the release's own copy of this function."""
+    found = re.search(r"static inline uint32_t mo_batch_seed\(.*?\n\}", DECLARED, re.S)[0]
+    batch = "&(mo_batch){.noise_key = 0x123456789abcdef, .first_evaluation = 77}, 5"
+    check = f"old_mo_batch_seed({batch}) == mo_batch_seed({batch})", "mo_batch_seed.value"
+    renamed = found.replace("static inline ", "").replace("mo_batch_seed", "old_mo_batch_seed")
+    return [renamed], [check]
+
+
+def macros_gone(headers):
+    """Or with other arguments."""
+
+    def macros(folder):
+        defined = preprocessed("-dM", headers=folder, text=f"{INCLUDES}#include <metaopt/lanes.h>")
+        found = re.findall(r"^#define ((?:MO|mo)_\w+)(\(.*?\))?", defined, re.M)
+        return {(name, re.sub(r"\w+", "", arguments)) for name, arguments in found}
+
+    public = " ".join(path.read_text() for path in RELEASE.glob("metaopt/*.h"))
+    return {name for name, _ in macros(RELEASE) - macros(headers) if f"#define {name}" in public}
+
+
 def differences(headers):
-    parts = [structures(), constants(), calls()]
+    parts = [structures(), constants(), calls(), seeds()]
     lines = [INCLUDES, "#include <stdio.h>", "#include <string.h>"]
     lines += ["#define SAME_TYPE(a, b) __builtin_types_compatible_p(__typeof__(a), __typeof__(b))"]
     lines += [declaration for declarations, _ in parts for declaration in declarations]
@@ -78,7 +101,7 @@ def differences(headers):
     ]
     Path("compare.c").write_text("\n".join([*lines, "}\n"]))
     subprocess.run([*COMPILER, "-O0", f"-I{headers}", "compare.c", "-o", "compare"], check=True)
-    return set(output_of("./compare").split())
+    return set(output_of("./compare").split()) | macros_gone(headers)
 
 
 @test
@@ -100,6 +123,10 @@ def each_kind_of_change_is_seen_and_growth_is_allowed():
         ("metaopt.h", "    MO_STOP_CONVERGED", "MO_STOP_NEW, MO_STOP_CONVERGED"),
         ("metaopt.h", "uint64_t mo_solver_seed", "uint32_t mo_solver_seed"),
         ("control.h", "uint32_t mo_chooser", "uint64_t mo_chooser"),
+        ("abi.h", "0x45d9f3bU", "0x45d9f3dU"),
+        ("plugin.h", "MO_NOISY(name, function)", "MO_NOISY(name, function, more)"),
+        ("lanes.h", "MO_SET_CONSTRAINT", "MO_PUT_CONSTRAINT"),
+        ("random.h", "uint32_t mo_random_below", "uint64_t mo_random_below"),
     ]:
         header = Path("metaopt", name)
         header.write_text(header.read_text().replace(old, new))
@@ -113,7 +140,25 @@ def each_kind_of_change_is_seen_and_growth_is_allowed():
         "MO_STOP_CONVERGED",
         "mo_solver_seed",
         "mo_chooser",
+        "mo_batch_seed.value",
+        "MO_NOISY",
+        "MO_SET_CONSTRAINT",
+        "mo_random_below",
     }
+
+
+@test
+def no_structure_that_may_grow_ends_in_padding():
+    """A field that was added there would not raise its size, and MO_HAS could not tell."""
+    today = preprocessed(headers=SOURCE / "include")
+    lines = [INCLUDES]
+    for name, body in re.findall(r"typedef struct (mo_\w+) \{(.*?)\}", today, re.S):
+        last = [*fields_of(body)][-1]
+        end = f"offsetof({name}, {last}) + sizeof((({name} *)0)->{last})"
+        lines += [f'_Static_assert({end} == sizeof({name}), "");'] * ("uint32_t size;" in body)
+    assert len(lines) > 10
+    command = [*COMPILER, "-fsyntax-only", f"-I{SOURCE}/include", "-xc", "-"]
+    subprocess.run(command, input="\n".join(lines), text=True, check=True)
 
 
 main()

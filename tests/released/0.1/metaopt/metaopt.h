@@ -1,11 +1,12 @@
 /* The metaopt library: load a problem, choose an algorithm, search.
  *
- * The library never prints, exits or aborts. A call that can fail returns a status and, if `error`
- * is not NULL, one line that says why. An object serves one thread at a time, except where noted.
- * Destroying NULL does nothing.
+ * The library never prints, exits or aborts, though OpenMP's does if it cannot make a thread. A
+ * call that can fail returns a status and, if `error` is not NULL, one line that says why. An
+ * object serves one thread at a time, except where noted. Destroying NULL does nothing.
  *
  * A later release may add enumerators, and fields at the end of a structure that begins with its
- * `size`, or that only the library makes. Nothing under detail/ is for direct use. */
+ * `size`, or that only the library makes and never in arrays. A call that fills a structure lowers
+ * its `size` to what it filled, for MO_HAS. Nothing under detail/ is for direct use. */
 #ifndef METAOPT_H
 #define METAOPT_H
 
@@ -171,7 +172,8 @@ MO_API mo_status mo_problem_evaluate(mo_problem *problem, const double *x, size_
 MO_API mo_status mo_problem_evaluate_batch(const mo_problem *problem, const mo_batch *batch,
                                            size_t *done, mo_error *error);
 /* Has the plugin give its account of the point x, if it has one. The library supplies `fail`, which
- * gives MO_ERROR_OBJECTIVE. The calls get a copy of `report`, so reach your own by host_context. */
+ * gives MO_ERROR_OBJECTIVE; any other call may be NULL. They get a copy of `report`, so reach your
+ * own by host_context. */
 MO_API mo_status mo_problem_report(const mo_problem *problem, const double *x,
                                    const mo_report *report, mo_error *error);
 
@@ -231,8 +233,9 @@ typedef struct mo_result {
     uint64_t restarts;  /* by the algorithm, by another in its place, or for the polish */
 } mo_result;
 
-/* `problem` must be open, and outlive the solver. `algorithm` is as mo_algorithm_find takes it,
- * or NULL for "auto". Seeds run from 0 to 2^53 - 1. */
+/* `problem` must be open, and outlive the solver. Solvers that search at the same time each need
+ * their own. `algorithm` is as mo_algorithm_find takes it, or NULL for "auto". Seeds run from 0 to
+ * 2^53 - 1. */
 MO_API mo_status mo_solver_create(mo_problem *problem, const char *algorithm, uint64_t seed,
                                   mo_solver **solver, mo_error *error);
 MO_API void mo_solver_destroy(mo_solver *solver);
@@ -269,7 +272,8 @@ MO_API void mo_solver_trace(mo_solver *solver, mo_tracer *tracer, void *context)
 MO_API mo_status mo_solver_start(mo_solver *solver, mo_error *error);
 /* Searches until a stop rule is met. */
 MO_API mo_status mo_solver_run(mo_solver *solver, mo_error *error);
-/* Searches for one batch; does nothing once stopped. */
+/* Searches for one batch. Once stopped it does nothing, and after a failure gives MO_ERROR_ORDER.
+ */
 MO_API mo_status mo_solver_step(mo_solver *solver, mo_error *error);
 /* The same loop opened up: fill (*batch)->values for its points, which lie in rows, and tell.
  * *batch is NULL once stopped, and otherwise the solver's own until mo_solver_tell. After
@@ -278,10 +282,12 @@ MO_API mo_status mo_solver_ask(mo_solver *solver, const mo_batch **batch, mo_err
 MO_API mo_status mo_solver_tell(mo_solver *solver, mo_error *error);
 
 MO_API mo_stop mo_solver_stop_reason(const mo_solver *solver);
-/* Ends the search once the evaluations under way finish. Safe in any thread or signal handler. */
+/* Ends the search once the evaluations under way finish, until a stop rule is set again. Safe in
+ * any thread or signal handler. */
 MO_API void mo_solver_interrupt(mo_solver *solver);
-/* The result so far and the best point; either may be NULL. After the start, safe in any thread. */
-MO_API void mo_solver_result(mo_solver *solver, mo_result *result, double *x);
+/* The result so far and the best point; either may be NULL. After the start, safe in any thread.
+ * It fails only if the result's size is not set. */
+MO_API mo_status mo_solver_result(mo_solver *solver, mo_result *result, double *x);
 
 /* ---- Checkpoints ---- */
 
