@@ -29,15 +29,27 @@ static void begin_line(transcript *heard)
     heard->too_long = false;
 }
 
+/* A program that sees a terminal may send it colours and the like. What is left of any other escape
+ * than ESC [ and ESC ( spoils its line. */
+static bool is_for_the_terminal(transcript *heard, char c)
+{
+    bool is_printable = c >= ' ' && c <= '~';
+    bool begins = heard->place == AFTER_ESCAPE && (c == '[' || c == '(');
+    bool goes_on = is_printable && (heard->place == IN_CONTROL || heard->place == IN_CHARSET);
+    if (begins)
+        heard->place = c == '[' ? IN_CONTROL : IN_CHARSET;
+    else if (!goes_on || heard->place == IN_CHARSET || c >= '@')
+        heard->place = c == '\033' ? AFTER_ESCAPE : IN_TEXT;
+    return c == '\033' || begins || goes_on;
+}
+
 void transcript_add(transcript *heard, const char *bytes, size_t size)
 {
     for (const char *c = bytes; c < bytes + size; c++) {
-        if (*c == '\033' || (heard->is_in_escape && *c != '\n')) {
-            heard->is_in_escape = *c != 'm' && *c != 'K';
+        if (is_for_the_terminal(heard, *c))
             continue;
-        }
         if (*c == '\n')
-            heard->unfinished = heard->is_in_escape = false;
+            heard->unfinished = false;
         if (!heard->unfinished) {
             if (*c == '\n' || *c == '\r' || *c == ' ' || *c == '\t')
                 continue;

@@ -11,9 +11,9 @@ typedef struct transcript {
     size_t length;
     size_t lines; /* begun, and not blank */
     bool unfinished, too_long;
-    bool is_in_escape; /* programs colour what they print to a terminal */
-    size_t numbers;    /* in an answer */
-    bool has_rival;    /* an earlier line would have passed for one */
+    enum { IN_TEXT, AFTER_ESCAPE, IN_CONTROL, IN_CHARSET } place;
+    size_t numbers; /* in an answer */
+    bool has_rival; /* an earlier line would have passed for one */
 } transcript;
 
 void transcript_clear(transcript *heard);
