@@ -63,6 +63,14 @@ static size_t count_tabs(const char *from, const char *to)
     return tabs;
 }
 
+static size_t count_inner_tabs(const char *text)
+{
+    const char *end = text + strlen(text);
+    while (end > text && (end[-1] == '\t' || end[-1] == ' '))
+        end--;
+    return count_tabs(text, end);
+}
+
 /* The more names the nearer; then a real separator beats the spaces of a title. */
 static void note_near_miss(mo_table_reader *in, char separator, size_t found)
 {
@@ -90,6 +98,11 @@ static void note_near_miss(mo_table_reader *in, char separator, size_t found)
     in->nearest = miss;
 }
 
+static bool is_unit(mo_field field)
+{
+    return *field.text == '(' || *field.text == '[';
+}
+
 static void note_split_titles(mo_table_reader *in, char separator)
 {
     size_t last = 0;
@@ -98,12 +111,12 @@ static void note_split_titles(mo_table_reader *in, char separator)
     in->splits_unit = in->splits_words = false;
     const char *cursor = titles_of(in), *gap = NULL;
     in->last_position = last;
-    in->tabs = count_tabs(cursor, cursor + strlen(cursor));
+    in->tabs = count_inner_tabs(cursor);
     mo_field field;
     for (size_t position = 0;
          separator == ' ' && position <= last && mo_field_next(&cursor, ' ', &field); position++) {
         if (gap && !memchr(gap, '\t', (size_t)(field.text - gap))) {
-            in->splits_unit |= *field.text == '(' || *field.text == '[';
+            in->splits_unit |= is_unit(field);
             in->splits_words |= in->tabs > 0;
         }
         gap = field.text + field.length;
@@ -116,10 +129,12 @@ static bool names_columns(void *context, char separator, const char **repeated)
     mo_table_reader *in = context;
     const char *cursor = titles_of(in);
     mo_field field;
-    in->width = 0;
+    in->width = in->loose_units = 0;
     for (size_t position = 0; mo_field_next(&cursor, separator, &field); position++)
-        if (field.length > 0)
+        if (field.length > 0) {
             in->width = position + 1;
+            in->loose_units += is_unit(field);
+        }
     size_t found = 0;
     in->used_unit = false;
     *in->table.doubt.message = '\0';
@@ -144,9 +159,25 @@ static bool names_columns(void *context, char separator, const char **repeated)
     return found == in->count;
 }
 
+static bool has_number_in(const mo_table_reader *in, size_t column)
+{
+    const char *cursor = in->lines.text;
+    mo_field field;
+    for (size_t position = 0; mo_field_next(&cursor, in->separator, &field); position++)
+        if (position == in->positions[column])
+            return mo_field_number(field, &(mo_spelt_number){0});
+    return false;
+}
+
 static bool holds_numbers(const void *context)
 {
     const mo_table_reader *in = context;
+    size_t column = in->labels;
+    while (column < in->count && has_number_in(in, column))
+        column++;
+    if (column == in->count)
+        return true;
+    /* A row with a fault is a row too. */
     const char *line = in->lines.text;
     mo_field field;
     for (size_t skipped = 0; in->labels && skipped < in->positions[in->count - 1]; skipped++)
@@ -187,23 +218,13 @@ bool mo_table_has_numbers_at(const mo_table_reader *in, size_t position)
     return false;
 }
 
-static bool row_has_number(const mo_table_reader *in)
-{
-    const char *cursor = in->lines.text;
-    mo_field field;
-    for (size_t position = 0; mo_field_next(&cursor, in->separator, &field); position++)
-        if (position == in->positions[in->count - 1])
-            return mo_field_number(field, &(mo_spelt_number){0});
-    return false;
-}
-
 /* A spreadsheet does not quote a label such as #1. */
 static void doubt_comment(void *context)
 {
     mo_table_reader *in = context;
     const char *text = in->lines.text;
     if (!*in->table.doubt.message && text[0] == '#' && !strchr(" \t#", text[1]) &&
-        row_has_number(in) && !mo_table_has_numbers_at(in, 0))
+        has_number_in(in, in->count - 1) && !mo_table_has_numbers_at(in, 0))
         mo_error_format(&in->table.doubt,
                         "%s, line %zu: a row that starts with # is a comment, and is left out; if "
                         "it is data, remove the #",
@@ -232,7 +253,7 @@ mo_status mo_table_find_header(mo_table_reader *in, mo_error *error)
     long start = ftell(in->lines.file);
     mo_status status = mo_rows_find_header(&in->lines, rule, &in->separator, error);
     /* A line with units and no numbers under it may be a title above the exact header. */
-    if (status == MO_OK && in->separator && in->used_unit && !row_has_number(in) &&
+    if (status == MO_OK && in->separator && in->used_unit && !has_number_in(in, in->count - 1) &&
         start_again(in, start, false)) {
         status = mo_rows_find_header(&in->lines, rule, &in->separator, error);
         if (status == MO_OK && !in->separator && start_again(in, start, true))
@@ -245,6 +266,6 @@ mo_status mo_table_find_header(mo_table_reader *in, mo_error *error)
 bool mo_table_is_out_of_line(const mo_table_reader *in, mo_field last)
 {
     const char *text = in->lines.text;
-    return in->splits_words && count_tabs(text, text + strlen(text)) == in->tabs &&
+    return in->splits_words && count_inner_tabs(text) == in->tabs &&
            count_tabs(text, last.text) != in->tabs_before_last;
 }

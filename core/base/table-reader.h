@@ -27,7 +27,10 @@ typedef struct mo_table_reader {
      * header that has tabs too. */
     bool splits_unit, splits_words;
     size_t last_position, tabs_before_last, tabs; /* the latter two in the header */
-    size_t total_row, total_line;                 /* the last that is named like one, or 0 */
+    size_t loose_units; /* fields of the header, such as (m), that are no titles */
+    bool has_full_row;
+    size_t totals;                /* rows that are named like one */
+    size_t total_row, total_line; /* the last of those */
 
     mo_table table;
     size_t capacity;             /* in rows */

@@ -8,6 +8,8 @@
 #include "core/base/error.h"
 #include "core/base/table-reader.h"
 
+#define QUOTE_TITLES "; quote each title that holds a space, or rename it"
+
 static mo_status add_row(mo_table_reader *in, mo_error *error)
 {
     if ((in->table.rows + 1) * in->count > MO_TABLE_MOST_CELLS)
@@ -70,6 +72,7 @@ static void note_total(mo_table_reader *in, mo_field first)
     char name[32];
     snprintf(name, sizeof name, "%.*s", mo_field_shown(first), first.text);
     if (in->labels == 0 && mo_rows_suggest_total(name)) {
+        in->totals++;
         in->total_row = in->table.rows - 1;
         in->total_line = in->lines.number;
     }
@@ -88,8 +91,7 @@ static mo_status read_row(mo_table_reader *in, mo_error *error)
                                  in->separator == ',' ? "; quote numbers that hold a comma" : "");
         if (position == in->last_position && mo_table_is_out_of_line(in, field))
             return mo_lines_fail(&in->lines, error,
-                                 "the fields are not under their titles; quote each title that "
-                                 "holds a space, or rename it");
+                                 "the fields are not under their titles" QUOTE_TITLES);
         if (position == 0 && !mo_table_has_numbers_at(in, 0))
             note_total(in, field);
         for (size_t c = 0; c < in->count && status == MO_OK; c++)
@@ -99,11 +101,10 @@ static mo_status read_row(mo_table_reader *in, mo_error *error)
         if (in->separator != ',' && !in->other_marks.point && !in->other_marks.comma)
             mo_marks_read(&in->other_marks, in->lines.number, field, &number);
     }
+    in->has_full_row |= position + in->loose_units >= in->width;
     if (status == MO_OK && position < in->width &&
         (in->splits_unit || (in->splits_words && !strchr(in->lines.text, ' '))))
-        return mo_lines_fail(&in->lines, error,
-                             "fewer fields than the header's %zu; quote each title that holds a "
-                             "space, or rename it",
+        return mo_lines_fail(&in->lines, error, "fewer fields than the header's %zu" QUOTE_TITLES,
                              in->width);
     for (size_t c = 0; c < in->count && status == MO_OK; c++)
         if (in->positions[c] >= position)
@@ -130,10 +131,10 @@ static mo_status settle_marks(mo_table_reader *in, mo_error *error)
     return status;
 }
 
-/* One row above is not enough: a sample named Total may be like the first. */
+/* A sample named Total may be like the first, and those of "Total protein" may sum by chance. */
 static mo_status refuse_total(const mo_table_reader *in, mo_error *error)
 {
-    bool is_summed = in->total_row > 1;
+    bool is_summed = in->totals == 1 && in->total_row > 1;
     for (size_t c = 0; is_summed && c < in->count; c++) {
         double sum = 0, total = in->table.cells[in->total_row * in->count + c];
         for (size_t row = 0; row < in->total_row; row++)
@@ -175,6 +176,11 @@ static mo_status read_table(FILE *file, const char *name, const char *const *col
     }
     if (status == MO_OK && in.table.rows == 0)
         status = MO_FAIL(error, MO_ERROR_INPUT, "%s has a header but no rows", name);
+    /* An unwanted title of two words would have shifted the wanted ones after it. */
+    if (status == MO_OK && in.separator == ' ' && !in.has_full_row && in.last_position >= count)
+        status = MO_FAIL(error, MO_ERROR_INPUT,
+                         "%s: every row has fewer fields than the header's %zu" QUOTE_TITLES, name,
+                         in.width);
     if (status == MO_OK)
         status = settle_marks(&in, error);
     if (status == MO_OK)

@@ -218,6 +218,7 @@ def fit_on(text, model="a*x", bounds="a=0:9", status=0):
     [
         ("x mg\ty\tsd\twhen\n1\t2\t0.5\tMonday noon\n", "a*x", "not under their titles"),
         ("t,T (K),y\n1,300,601\n", "a*T+t", "T and t would be one"),
+        ("run no x y z\n1 2 3 4\n", "a*x", "every row has fewer fields"),
         ("t,T (K),y\n1,300,601\n", "a*T", "two columns are named 'T'"),
         ("sample,x,y\nA,1,5\nB,2,3\nC,3,4\nTotal,6,12\n", "a*x", "line 5: the row sums"),
     ]
@@ -234,6 +235,10 @@ def fit_refuses_what_it_would_misread(case):
         ("sample,x,y\n# A,1,5\nB,3,3\n", 1, ""),
         ("x,y\n#1,5\n3,1.900\n", 1, ""),
         ("sample,x,y\nA,1,5\nB,2,3\nTotal fat,3,4\n", 3, ""),
+        ("assay,x,y\nTotal N,1,2\nTotal N,2,4\nTotal N,3,6\n", 3, ""),
+        ("x y\t\n1\t2\n2\t4\n", 2, ""),
+        ("id x y\na 1 2\nb 2 4\n", 2, ""),
+        ("x y remark\n1 2\n2 4\n", 2, ""),
     ]
 )
 def fit_warns_of_what_may_be_meant_otherwise(case):
