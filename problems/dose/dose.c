@@ -65,10 +65,12 @@ static mo_status check_patients(const dose_problem *problem, const dose_design *
                        "min-weights: of %zu patients they leave too few cohorts for the design's "
                        "other doses; lower them, or enrol more",
                        spec->patients);
-    return MO_FAIL(error, MO_ERROR_INPUT,
-                   "patients: %zu, in cohorts of %zu, is too few for the design's %zu doses, "
-                   "each of which needs a cohort; enrol at least %zu, or set max-doses",
-                   spec->patients, spec->cohort, design->count, design->count * spec->cohort);
+    return MO_FAIL(
+        error, MO_ERROR_INPUT,
+        "patients: %zu, in cohorts of %zu, is too few for the design's %zu doses, "
+        "each of which needs a cohort; enrol at least %zu%s",
+        spec->patients, spec->cohort, design->count, design->count * spec->cohort,
+        spec->patients / spec->cohort >= dose_fewest_doses(problem) ? ", or set max-doses" : "");
 }
 
 /* Some restrictions show only in the design whether they can be met. */

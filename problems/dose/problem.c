@@ -228,13 +228,23 @@ static mo_status check_pinned(dose_problem *problem, mo_error *error)
     return MO_OK;
 }
 
+static size_t doses_for_model(dose_model model)
+{
+    return model == DOSE_CR ? 2 : dose_models[model].count;
+}
+
+size_t dose_fewest_doses(const dose_problem *problem)
+{
+    return problem->may_be_singular ? 1 : doses_for_model(problem->spec.model);
+}
+
 static mo_status check_estimable(const dose_problem *problem, mo_error *error)
 {
     const dose_spec *spec = &problem->spec;
     const dose_model_info *info = &dose_models[spec->model];
-    size_t needed = spec->model == DOSE_CR ? 2 : info->count;
+    size_t needed = doses_for_model(spec->model);
     size_t levels = problem->criterion->levels;
-    if (!problem->may_be_singular && spec->max_doses && spec->max_doses < needed)
+    if (spec->max_doses && spec->max_doses < dose_fewest_doses(problem))
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "max-doses: %zu is too few doses to estimate the %s model, which needs %zu",
                        spec->max_doses, info->title, needed);

@@ -32,6 +32,8 @@ static inline double dose_least_cohorts(double weight, double cohorts)
 {
     return mo_max(-mo_floor(1e-9 - weight * cohorts), 1);
 }
+/* With fewer, no design estimates what the criterion asks. */
+size_t dose_fewest_doses(const dose_problem *problem);
 /* The least weight that the spec demands at a dose, or 0. */
 double dose_least_weight(const dose_problem *problem, double dose);
 

@@ -22,7 +22,7 @@ static const dose_layout sensitivity_layout = {
     .title = "The check of optimality",
     .note = "By the equivalence theorem, a design is optimal if its sensitivity is nowhere above 1 "
             "on the admissible doses. It then reaches 1 at the design's doses. With least weights, "
-            "it is level at the free doses instead, and may be above 1.",
+            "the limit is the line shown, which may be above 1.",
     .columns = {{.key = "dose"}, {"sensitivity", "sensitivity", DOSE_AS_NUMBER}}};
 
 static const dose_layout search_layout = {

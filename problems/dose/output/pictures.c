@@ -132,8 +132,19 @@ static void draw_sensitivity(chart *drawn)
     set_axes(drawn, drawn->dose_label, "sensitivity", (mo_plot_point){study->spec->low, 0},
              (mo_plot_point){dose_problem_top(study->problem), 1.1});
     add_dots(drawn, "the design's doses", design->doses, design->count, true);
-    add_rule(drawn, MO_PLOT_LEVEL, 1,
-             study->spec->levels ? "the limit, at the available strengths only" : "the limit", "");
+    /* Weight that is held at poor doses leaves the rest more to do. */
+    const dose_design *pinned = &study->spec->pinned;
+    double free_share = 1, left = 1;
+    for (size_t i = 0; i < pinned->count; i++) {
+        free_share -= pinned->weights[i];
+        left -= pinned->weights[i] * dose_sensitivity(study->solution, pinned->doses[i]);
+    }
+    if (free_share > 1e-9)
+        add_rule(drawn, MO_PLOT_LEVEL, left / free_share,
+                 study->spec->levels ? "the limit, at the available strengths only"
+                 : pinned->count     ? "the limit, given the least weights"
+                                     : "the limit",
+                 "");
 }
 
 static void draw_misjudgement(chart *drawn, dose_topic topic)
