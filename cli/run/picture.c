@@ -6,6 +6,8 @@
 #include "cli/terminal.h"
 #include "core/base/error.h"
 
+enum { LONGEST_NAME = 42 }; /* that the title has room for */
+
 /* Each decision holds until the next, and the last of all until the end. NULL if out of memory. */
 static mo_plot_stint *list_stints(const run_outcome *outcome)
 {
@@ -27,8 +29,9 @@ mo_status outcome_write_picture(FILE *file, const run_outcome *outcome, mo_error
     const char *slash = strrchr(outcome->problem_name, '/');
     char title[128];
     char subtitle[200];
-    snprintf(title, sizeof title, "%s on %.56s", mo_solver_algorithm(outcome->solver)->name,
-             slash ? slash + 1 : outcome->problem_name);
+    const char *name = slash ? slash + 1 : outcome->problem_name;
+    snprintf(title, sizeof title, "%s on %.*s%s", mo_solver_algorithm(outcome->solver)->name,
+             LONGEST_NAME, name, strlen(name) > LONGEST_NAME ? "..." : "");
     char finding[96] = "no point had a value";
     if (result->violation > 0)
         snprintf(finding, sizeof finding, "no feasible point was found");

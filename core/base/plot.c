@@ -33,17 +33,30 @@ static void write_text(FILE *file, int x, int y, const char *attributes, const c
     fputs("</text>\n", file);
 }
 
+/* Cut off, a number would read as another, so a long one is made smaller. */
+static void write_label(FILE *file, int x, int y, const char *anchor, const char *text)
+{
+    enum { ROOM = 11, USUAL_SIZE = 12 }; /* in letters, and in pixels */
+    size_t length = strlen(text);
+    char attributes[64];
+    int used = snprintf(attributes, sizeof attributes, "text-anchor=\"%s\"", anchor);
+    if (length > ROOM)
+        snprintf(attributes + used, sizeof attributes - (size_t)used, " font-size=\"%zu\"",
+                 (size_t)USUAL_SIZE * ROOM / length);
+    write_text(file, x, y, attributes, text);
+}
+
 static void write_grid(FILE *file, mo_axis x, mo_axis y)
 {
     for (int tick = 0; tick <= x.steps; tick++) {
         int at = LEFT + (RIGHT - LEFT) * tick / x.steps;
         fprintf(file, "<path d=\"M%d %dV%d\" stroke=\"#e4e4e4\"/>\n", at, TOP, BOTTOM);
-        write_text(file, at, BOTTOM + 20, "text-anchor=\"middle\"", mo_axis_label(x, tick).text);
+        write_label(file, at, BOTTOM + 20, "middle", mo_axis_label(x, tick).text);
     }
     for (int tick = 0; tick <= y.steps; tick++) {
         int at = BOTTOM - (BOTTOM - TOP) * tick / y.steps;
         fprintf(file, "<path d=\"M%d %dH%d\" stroke=\"#e4e4e4\"/>\n", LEFT, at, RIGHT);
-        write_text(file, LEFT - 8, at + 4, "text-anchor=\"end\"", mo_axis_label(y, tick).text);
+        write_label(file, LEFT - 8, at + 4, "end", mo_axis_label(y, tick).text);
     }
     fprintf(file, "<path d=\"M%d %dV%dH%d\" fill=\"none\" stroke=\"#555\"/>\n", LEFT, TOP, BOTTOM,
             RIGHT);
