@@ -74,6 +74,9 @@ def names_complete():
     assert completions("metaopt run cs") == ["cso", "cso-ma"]
     assert completions("metaopt run pso bench:r") == ["rastrigin", "rosenbrock"]
     assert completions("metaopt run pso expr --trace ") == []
+    assert completions("metaopt run --trace ") == completions("metaopt run pso -o ") == []
+    assert completions("metaopt run --json --seed 1 cs") == ["cso", "cso-ma"]
+    assert completions("metaopt run -q pso -p dim=2 ex") == ["expr"]
 
 
 main()
