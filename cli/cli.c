@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -235,4 +236,23 @@ mo_status cli_open_problem_in(const mo_environment *environment, const char *nam
     if (status == MO_OK)
         status = apply_pairs(arguments, "param", "dim", "dim", set_parameter, *problem, error);
     return status == MO_OK ? mo_problem_open(*problem, environment, error) : status;
+}
+
+typedef struct sought_name {
+    char name[NAME_MAX + 1];
+    bool is_found;
+} sought_name;
+
+static void look_for(void *context, const char *name)
+{
+    sought_name *sought = context;
+    sought->is_found |= mo_names_match(name, sought->name);
+}
+
+bool cli_problem_is_listed(const char *name)
+{
+    sought_name sought = {0};
+    snprintf(sought.name, sizeof sought.name, "%.*s", (int)strcspn(name, ":"), name);
+    mo_problem_list(look_for, &sought, NULL);
+    return sought.is_found;
 }

@@ -65,6 +65,9 @@ mo_status cli_open_problem_in(const mo_environment *environment, const char *nam
                               const cli_arguments *arguments, mo_problem **problem,
                               mo_error *error);
 
+/* Whether a plugin of that name is there, sound or not. It loads none. */
+bool cli_problem_is_listed(const char *name);
+
 /* The rows of an option table that cli_set_algorithm reads. */
 #define CLI_ALGORITHM_OPTIONS                                                                      \
     {"set", 'a', "K=V", "a parameter of the algorithm; repeatable"},                               \

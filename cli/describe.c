@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <metaopt/control.h>
 
@@ -106,6 +107,9 @@ static void print_subject(const subject *about)
         print_discrete_form(about->discrete_form);
     print_heading("Example");
     printf("  %s\n", about->example);
+    if (strstr(about->example, "=examples/") && access("examples", F_OK) != 0)
+        puts(
+            "  Run it in the folder of the source, or in share/doc/metaopt where it is installed.");
 }
 
 static json_t *choices_json(const char *choices)
@@ -289,7 +293,7 @@ static mo_status find_subject(const char *name, subject *about, mo_problem **pro
     mo_status status = mo_problem_load(name, problem, error);
     if (status == MO_OK) {
         *about = problem_subject(*problem, name);
-    } else if (!strpbrk(name, "/:") && mo_hint_is_near(&hint)) {
+    } else if (!strpbrk(name, "/:") && mo_hint_is_near(&hint) && !cli_problem_is_listed(name)) {
         mo_problem_list(offer, &hint, NULL);
         mo_error_format(error, "unknown algorithm or problem '%.100s'", name);
         mo_hint_append(&hint, error);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "campaign/mpi/spread.h"
 #include "campaign/work/worker.h"
@@ -37,6 +38,20 @@ static void print_overview(FILE *file)
           file);
 }
 
+static pid_t evaluating_process;
+
+/* Else a plugin's exit(0), or Fortran's STOP, would pass for a run that finished. */
+static void refuse_exit(void)
+{
+    if (evaluating_process != getpid())
+        return;
+    fflush(NULL);
+    fputs("metaopt: a plugin or a library ended the process; with --isolate, a plugin that does so "
+          "fails only that point\n",
+          stderr);
+    _exit(EXIT_FAILED);
+}
+
 static int perform(const cli_command *command, int count, char **words)
 {
     mo_error error;
@@ -47,7 +62,10 @@ static int perform(const cli_command *command, int count, char **words)
     } else if (exit_status == EXIT_FINISHED) {
         if (cli_has(&arguments, "json"))
             cli_reserve_output();
+        if (cli_option_named(command, "isolate") && atexit(refuse_exit) == 0)
+            evaluating_process = getpid();
         exit_status = command->run(&arguments);
+        evaluating_process = 0;
     }
     cli_release(&arguments);
     return exit_status;

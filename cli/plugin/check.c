@@ -251,7 +251,10 @@ static mo_status require_file(const char *path, mo_error *error)
     const char *name = strrchr(path, '/'), *variant = name ? strrchr(name, ':') : NULL;
     char file[PATH_MAX];
     snprintf(file, sizeof file, "%.*s", (int)(variant ? variant - path : PATH_MAX - 1), path);
-    if (!name || access(path, R_OK) == 0 || access(file, R_OK) == 0)
+    mo_problem *none = NULL;
+    if (!name)
+        return cli_problem_is_listed(path) ? MO_OK : mo_problem_load(path, &none, error);
+    if (access(path, R_OK) == 0 || access(file, R_OK) == 0)
         return MO_OK;
     return MO_FAIL(error, MO_ERROR_INPUT, "cannot read '%s': %s", file, strerror(errno));
 }

@@ -1,4 +1,5 @@
 /* Takes the plugin's account of the best point: keys for the result, and files for --out. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,6 +107,17 @@ static char *unused_path(const account *taken, const char *name)
     return path;
 }
 
+/* GDAL believes this file over the raster beside it, so an earlier raster's must not stay. */
+static void remove_sidecar(const account *taken, const char *path)
+{
+    char sidecar[PATH_MAX];
+    const char *suffix = strrchr(path, '.');
+    if (suffix && strcmp(suffix, ".tif") == 0 &&
+        snprintf(sidecar, sizeof sidecar, "%s.aux.xml", path) < PATH_MAX &&
+        !is_in_use(sidecar, taken->outcome))
+        remove(sidecar);
+}
+
 static mo_status write_file(const account *taken, const char *name, const void *bytes, size_t size,
                             mo_error *error)
 {
@@ -117,11 +129,14 @@ static mo_status write_file(const account *taken, const char *name, const void *
         return MO_OUT_OF_MEMORY(error);
     mo_output output;
     mo_status status = mo_output_open(&output, path, error);
+    if (status == MO_OK) {
+        fwrite(bytes, 1, size, output.file);
+        status = mo_output_commit(&output, error);
+    }
+    if (status == MO_OK)
+        remove_sidecar(taken, path);
     free(path);
-    if (status != MO_OK)
-        return status;
-    fwrite(bytes, 1, size, output.file);
-    return mo_output_commit(&output, error);
+    return status;
 }
 
 static void add_file(const mo_report *report, const char *name, const void *bytes, size_t size)
@@ -157,6 +172,10 @@ mo_status outcome_take_report(run_outcome *outcome, const char *folder, bool for
         return MO_OK;
     mo_error failure;
     mo_status status = mo_problem_report(outcome->problem, outcome->x, &report, &failure);
+    /* A test function's is its least value. */
+    if (mo_problem_shape(outcome->problem)->optimum &&
+        mo_settings_number(mo_solver_options(outcome->solver), "maximise") > 0)
+        json_object_del(outcome->report, "optimum");
     if (status == MO_OK)
         return taken.status;
     json_object_set_new(outcome->report, "error", mo_json_text(failure.message));

@@ -117,7 +117,8 @@ static int report(run *self, bool abandoned, mo_status status, const mo_error *e
     if (failed || outcome->result.violation == 0)
         return failed ? EXIT_FAILED : EXIT_FINISHED;
     fflush(cli_output());
-    fputs("metaopt: no feasible point was found; the result is the one that violates least\n",
+    fputs("metaopt: no feasible point was found by the search; its best is the one that violates "
+          "least\n",
           stderr);
     return EXIT_INFEASIBLE;
 }

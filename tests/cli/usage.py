@@ -148,4 +148,22 @@ def eval_names_the_line_at_fault():
     assert done.stdout == "0.25\nnan\n" and "line 3" in done.stderr
 
 
+@test
+def checking_a_plugin_that_is_not_there_is_bad_usage():
+    refusal("plugin check mine.so", "'/'")
+    refusal("plugin check bnch", "did you mean 'bench'")
+
+
+@test
+def the_least_value_is_no_optimum_of_a_search_for_the_largest():
+    assert result("pso bench:sphere --evals 9")["report"]["optimum"] == 0
+    assert "optimum" not in result("pso bench:sphere --evals 9 --maximise")["report"]
+
+
+@test
+def an_example_says_where_its_files_are():
+    assert "share/doc/metaopt" in metaopt("describe tsp").stdout
+    assert "share/doc/metaopt" not in metaopt("describe expr").stdout
+
+
 main()

@@ -226,6 +226,8 @@ def a_system_that_a_geotiff_cannot_hold_goes_beside_it():
     save("r.tif.aux.xml", system)
     result([*arguments(**on_raster(geotiff("r.tif", STRIP, system=None))), "--out", "out"])
     assert "Equal Earth" in Path("out/patches.tif.aux.xml").read_text()
+    result([*arguments(**on_raster("plain.tif")), "--out", "out"])
+    assert not list(Path("out").glob("*.xml"))
 
 
 @test

@@ -179,6 +179,13 @@ def what_a_plugin_prints_on_other_ranks_stays_out_of_the_json():
 
 
 @test
+def a_plugin_that_ends_the_process_is_a_failure():
+    plugin = small_plugin(value="(exit(0), 0)", flags=["-include", "stdlib.h"])
+    refusal(f"run random {plugin} --json", "ended the process", "--isolate", status=1)
+    refusal(f"eval {plugin}", "ended the process", status=1, stdin="1\n")
+
+
+@test
 def an_absent_optional_file_is_no_input():
     source = """#include <metaopt/plugin.h>
     static const double bounds[] = {0, 1};
