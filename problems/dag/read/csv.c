@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "problems/common/reading.h"
 #include "problems/dag/read/csv-header.h"
+#include "problems/dag/read/csv-slips.h"
 #include "problems/dag/read/formats.h"
 
 typedef struct reader {
@@ -147,39 +147,6 @@ static bool read_task(reader *in, size_t row)
     return true;
 }
 
-/* A name such as #1 makes a row a comment. */
-static void warn_of_hidden_task(reader *in, size_t row)
-{
-    mo_field name = cell_of(in, row, CSV_NAME);
-    if (name.length > 1 && name.text[0] == '#' && name.text[1] != ' ' &&
-        mo_field_number(cell_of(in, row, CSV_WORK), &(mo_spelt_number){0}))
-        dag_source_warn(&in->draft->source, in->rows->items[row].line,
-                        "'%.*s' starts a comment; if it is a task, put it in double quotes",
-                        mo_field_shown(name), name.text);
-}
-
-static void warn_of_total(reader *in)
-{
-    uint32_t last = (uint32_t)in->draft->task_count - 1;
-    const char *name = dag_text_of(in->draft, last);
-    if (mo_rows_suggest_total(name) && in->parents[last].length == 0)
-        dag_source_warn(&in->draft->source, dag_mention_of(in->draft, last)->line,
-                        "'%.40s' is read as a task; delete the row if it sums the others", name);
-}
-
-static void warn_of_negative_times(reader *in)
-{
-    size_t count = 0, first_line = 0;
-    for (uint32_t task = 0; task < in->draft->task_count; task++) {
-        const dag_mention *mention = dag_mention_of(in->draft, task);
-        if (mention->work < 0 && count++ == 0)
-            first_line = mention->line;
-    }
-    if (count > 0)
-        dag_source_warn(&in->draft->source, first_line,
-                        "a negative time is taken as 0; the file has %zu", count);
-}
-
 static bool is_task(const reader *in, mo_field text)
 {
     return dag_find_task(in->draft->input, text.text, text.length) != DAG_NONE;
@@ -256,17 +223,10 @@ bool dag_read_csv(dag_draft *draft, dag_rows *rows, size_t row)
     /* Every task is declared before any parent is met, so names and tasks have the same numbers. */
     in.parents = calloc(rows->count, sizeof *in.parents);
     bool read = dag_allocated(&draft->source, in.parents);
-    for (row = in.first; read && row < rows->count; row++)
-        if (rows->items[row].is_comment)
-            warn_of_hidden_task(&in, row);
-        else
-            read = read_task(&in, row);
-    if (read)
-        warn_of_negative_times(&in);
-    if (read && draft->task_count > 1)
-        warn_of_total(&in);
+    for (row = in.first; read && (row = dag_rows_next(rows, row)) < rows->count; row++)
+        read = read_task(&in, row);
     for (uint32_t task = 0; read && task < draft->task_count; task++)
         read = in.parents[task].length == 0 || read_parents(&in, task);
     free(in.parents);
-    return read;
+    return read && csv_warn_of_slips(draft, rows, in.first, &in.header);
 }
