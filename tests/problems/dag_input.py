@@ -264,6 +264,12 @@ def a_table_may_be_spelt_in_many_ways(form):
 
 
 @test
+def a_task_with_an_edge_is_no_total():
+    table = "task,time,after,note\ntotals,1,-\nx,4,-,not in the total\nsum,5,totals\n"
+    check(table, {"totals": 1, "x": 4, "sum": 5}, {("totals", "sum"): 0})
+
+
+@test
 def memory_keeps_a_task_off_a_device():
     fast = {"name": "fast", "speed": 4, "memory_bytes": 2e9}
     platform = {"network": NETWORK, "devices": [fast, {"name": "slow", "memory_bytes": 3e9}]}
@@ -306,6 +312,14 @@ TWO_TASKS = "task,seconds,parents\ntrain,1\ntest,2,train\n"
         ("task,seconds,parents,memroy\na,1\n", {}, "'memroy' is ignored"),
         (TWO_TASKS + "Total,3\n", {}, "line 4", "'Total' is read as a task"),
         (TWO_TASKS + "#3,3\n", {}, "line 4", "'#3' starts a comment"),
+        (TWO_TASKS + "Total,3,-\n", {}, "line 4", "'Total' is read as a task"),
+        (TWO_TASKS + "Subtotal,3,-\nplot,1,test\n", {}, "line 4", "'Subtotal' is read as a task"),
+        (
+            "id,name,time,after\n1,a,1,\n2,b,2,1\n3,Total of both,3,\n",
+            {},
+            "'Total of both' is read",
+        ),
+        ("id,what,time,after\n0,Total,3,\n1,a,1,\n2,b,2,1\n", {}, "line 2", "'Total' is read"),
         ("digraph { a -> b }", {}, "no task takes any time", "size="),
     ]
 )

@@ -133,6 +133,14 @@ static bool has(const csv_header *header, size_t role)
     return header->columns[role] != DAG_NO_COLUMN;
 }
 
+size_t csv_role_at(const csv_header *header, size_t position)
+{
+    size_t role = 0;
+    while (role < CSV_ROLES && header->columns[role] != position)
+        role++;
+    return role;
+}
+
 bool dag_starts_csv(dag_rows *rows, size_t row)
 {
     for (const char *separator = ",;\t| "; *separator; separator++) {

@@ -15,5 +15,7 @@ typedef struct csv_header {
 
 /* Of a row that dag_starts_csv accepts. Warns of columns that seem to be meant but are not read. */
 bool csv_header_read(const dag_rows *rows, size_t row, csv_header *header);
+/* CSV_ROLES for a column that is ignored. */
+size_t csv_role_at(const csv_header *header, size_t position);
 
 #endif

@@ -1,5 +1,6 @@
 #include "problems/dag/read/csv-slips.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,14 +19,39 @@ static void warn_of_hidden_task(const dag_rows *rows, size_t row, const csv_head
                         mo_field_shown(name), name.text);
 }
 
-static void warn_of_total(dag_draft *draft)
+/* Outside the name columns, a long cell is a remark and no label. */
+static void warn_of_total(const dag_rows *rows, size_t row, const csv_header *header)
 {
-    uint32_t last = (uint32_t)draft->task_count - 1;
-    const char *name = dag_text_of(draft, last);
-    bool waits = draft->edge_count > 0 && draft->edges[draft->edge_count - 1].child == last;
-    if (mo_rows_suggest_total(name) && !waits)
-        dag_source_warn(&draft->source, dag_mention_of(draft, last)->line,
-                        "'%.40s' is read as a task; delete the row if it sums the others", name);
+    const char *cursor = rows->items[row].text;
+    mo_field cell;
+    for (size_t position = 0; mo_field_next(&cursor, rows->separator, &cell); position++) {
+        char label[256];
+        snprintf(label, sizeof label, "%.*s", (int)cell.length, cell.text);
+        if ((csv_role_at(header, position) <= CSV_OTHER_NAME ||
+             cell.length < sizeof "Grand total:") &&
+            mo_rows_suggest_total(label)) {
+            dag_source_warn(rows->source, rows->items[row].line,
+                            "'%.40s' is read as a task; delete the row if it sums the others",
+                            label);
+            return;
+        }
+    }
+}
+
+/* A total may stand anywhere, but it has no parent and no child. */
+static bool warn_of_totals(dag_draft *draft, const dag_rows *rows, size_t row,
+                           const csv_header *header)
+{
+    bool *has_edge = calloc(draft->storage->task_names.count, sizeof *has_edge);
+    if (!dag_allocated(&draft->source, has_edge))
+        return false;
+    for (size_t e = 0; e < draft->edge_count; e++)
+        has_edge[draft->edges[e].parent] = has_edge[draft->edges[e].child] = true;
+    for (size_t task = 0; (row = dag_rows_next(rows, row)) < rows->count; row++, task++)
+        if (!has_edge[task])
+            warn_of_total(rows, row, header);
+    free(has_edge);
+    return true;
 }
 
 static void warn_of_negative_times(dag_draft *draft)
@@ -48,7 +74,5 @@ bool csv_warn_of_slips(dag_draft *draft, const dag_rows *rows, size_t first,
         if (rows->items[row].is_comment)
             warn_of_hidden_task(rows, row, header);
     warn_of_negative_times(draft);
-    if (draft->task_count > 1)
-        warn_of_total(draft);
-    return true;
+    return draft->task_count < 2 || warn_of_totals(draft, rows, first, header);
 }
