@@ -320,6 +320,7 @@ TWO_TASKS = "task,seconds,parents\ntrain,1\ntest,2,train\n"
             "'Total of both' is read",
         ),
         ("id,what,time,after\n0,Total,3,\n1,a,1,\n2,b,2,1\n", {}, "line 2", "'Total' is read"),
+        ("ticket,task,time,after\n#101,a,10,\nX-3,c,5,\n", {}, "line 2", "'#101' starts a comment"),
         ("digraph { a -> b }", {}, "no task takes any time", "size="),
     ]
 )

@@ -6,17 +6,17 @@
 
 #include "core/base/rows.h"
 
-/* A name such as #1 makes a row a comment. */
+/* A first cell such as #1 makes a row a comment. */
 static void warn_of_hidden_task(const dag_rows *rows, size_t row, const csv_header *header)
 {
-    mo_field cells[CSV_ROLES];
-    dag_rows_cells(rows, row, header->columns, CSV_ROLES, cells);
-    mo_field name = cells[CSV_NAME];
-    if (name.length > 1 && name.text[0] == '#' && name.text[1] != ' ' &&
-        mo_field_number(cells[CSV_WORK], &(mo_spelt_number){0}))
+    mo_field cells[2];
+    dag_rows_cells(rows, row, (size_t[]){0, header->columns[CSV_WORK]}, 2, cells);
+    mo_field label = cells[0];
+    if (label.length > 1 && label.text[1] != ' ' &&
+        mo_field_number(cells[1], &(mo_spelt_number){0}))
         dag_source_warn(rows->source, rows->items[row].line,
                         "'%.*s' starts a comment; if it is a task, put it in double quotes",
-                        mo_field_shown(name), name.text);
+                        mo_field_shown(label), label.text);
 }
 
 /* Outside the name columns, a long cell is a remark and no label. */
