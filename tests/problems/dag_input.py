@@ -270,6 +270,15 @@ def a_task_with_an_edge_is_no_total():
 
 
 @test
+def an_ignored_column_settles_the_decimal_mark_but_parents_do_not():
+    table = "id;seconds;parents;cost\n1;1.200;;{}\n2;900;;4\n3;2.500;1,2;5\n"
+    check(table.format("3,50"), {"1": 1200, "2": 900, "3": 2500}, {"13": 0, "23": 0})
+    found = read(table.format("3"))
+    assert found.seconds == {"1": 1.2, "2": 900, "3": 2.5}
+    assert "line 2: the point is read as a decimal mark" in found.warnings
+
+
+@test
 def memory_keeps_a_task_off_a_device():
     fast = {"name": "fast", "speed": 4, "memory_bytes": 2e9}
     platform = {"network": NETWORK, "devices": [fast, {"name": "slow", "memory_bytes": 3e9}]}

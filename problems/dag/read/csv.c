@@ -208,16 +208,43 @@ static bool read_parents(reader *in, uint32_t child)
     }
 }
 
+/* Only ignored columns count: among names or parents, 1,2 is no number. */
+static size_t line_of_other_comma(const reader *in)
+{
+    const dag_rows *rows = in->rows;
+    mo_marks marks = {0};
+    for (size_t row = in->first; (row = dag_rows_next(rows, row)) < rows->count; row++) {
+        const char *cursor = rows->items[row].text;
+        mo_field cell;
+        for (size_t position = 0;
+             position < in->header.width && mo_field_next(&cursor, rows->separator, &cell);
+             position++)
+            if (!marks.point && csv_role_at(&in->header, position) == CSV_ROLES)
+                mo_marks_read(&marks, rows->items[row].line, cell, &(mo_spelt_number){0});
+    }
+    return marks.comma;
+}
+
+static bool settle_marks(reader *in)
+{
+    dag_rows *rows = in->rows;
+    dag_source *source = rows->source;
+    mo_marks *marks = &rows->marks;
+    dag_rows_survey_marks(rows, in->first, &in->header.columns[CSV_WORK], CSV_ROLES - CSV_WORK);
+    if (rows->separator != ',' && !marks->point && !marks->comma)
+        marks->comma = line_of_other_comma(in);
+    source->status = mo_marks_settle(marks, source->path, rows->separator, source->error);
+    if (source->status == MO_OK && rows->separator == ';' && mo_marks_doubt(marks))
+        dag_source_warn(source, mo_marks_doubt(marks),
+                        "the point is read as a decimal mark; if it groups thousands, remove it");
+    return source->status == MO_OK;
+}
+
 bool dag_read_csv(dag_draft *draft, dag_rows *rows, size_t row)
 {
     draft->input->format = "CSV";
     reader in = {.draft = draft, .rows = rows, .first = row + 1};
-    if (!csv_header_read(rows, row, &in.header))
-        return false;
-    dag_source *source = rows->source;
-    dag_rows_survey_marks(rows, in.first, &in.header.columns[CSV_WORK], CSV_ROLES - CSV_WORK);
-    source->status = mo_marks_settle(&rows->marks, source->path, rows->separator, source->error);
-    if (source->status != MO_OK)
+    if (!csv_header_read(rows, row, &in.header) || !settle_marks(&in))
         return false;
     choose_name_column(&in);
     /* Every task is declared before any parent is met, so names and tasks have the same numbers. */
