@@ -255,6 +255,8 @@ TABLES = {
     "python": ",name,seconds,deps\n0,a,\"1,200\",[]\n1,b,1.5,['a']\n2,c,30,\"['a', 'b']\"\n",
     "names beside ids": "id,name,time,after\n1,a,1200,\n2,b,1.5,a\n3,c,30,a b a\n",
     "ids beside names": '# name,id,time,after\nx,a,1200,\n# a remark\nx,b,1.5,a\nx,c,30,"a,b"\n',
+    "spaces in titles": "task duration (min) depends on\na 20 -\nb 0.025 a\nc 0.5 a b\n",
+    "a unit after spaces": "task parents run time in min\na - 20\nb a 0.025\nc a|b 0.5\n",
 }
 
 
@@ -330,6 +332,8 @@ TWO_TASKS = "task,seconds,parents\ntrain,1\ntest,2,train\n"
         ),
         ("id,what,time,after\n0,Total,3,\n1,a,1,\n2,b,2,1\n", {}, "line 2", "'Total' is read"),
         ("ticket,task,time,after\n#101,a,10,\nX-3,c,5,\n", {}, "line 2", "'#101' starts a comment"),
+        ("task time done by parents\na 1 me -\nb 2 me a\n", {}, "line 1", "quote each title"),
+        ("task parents duration weeks\na - 1\n", {}, "line 1", "quote each title"),
         ("digraph { a -> b }", {}, "no task takes any time", "size="),
     ]
 )
@@ -380,6 +384,7 @@ BAD_WORKFLOWS = {
     "line 1: more than the limit of 1000000 tasks": "99999999999\n0 0 0\n",
     "line 5: the file ends too soon": TRACE[:-10],
     "line 1: the header needs a column for each task's time": "task,lenght,parents\na,1,\n",
+    "'(weeks)' would be a column of its own": "task duration (weeks) parents\na 1 -\n",
     "two columns give the work": "task,time,duration\na,1,2\n",
     "line 4: there is already a task 'test', on line 3": TWO_TASKS + "test,1\n",
     "line 4: the task 'x' has no time": TWO_TASKS + "x,,test\n",

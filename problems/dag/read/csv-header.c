@@ -5,7 +5,7 @@
 #include "core/base/names.h"
 #include "problems/dag/read/formats.h"
 
-enum { LONGEST_TITLE = 64 };
+enum { LONGEST_TITLE = 64, MOST_WORDS = 4 };
 
 typedef struct unit {
     const char *names;
@@ -86,6 +86,30 @@ static double match_role(const struct role *role, const char *text, size_t *rank
     return 0;
 }
 
+static const char *titles_of(const dag_rows *rows, size_t row)
+{
+    return rows->items[row].text + strspn(rows->items[row].text, "#");
+}
+
+/* Where spaces separate, words that make one known title, as "duration (min)" does, are joined.
+ * Those of a name are not: "task id" may be two columns. */
+static bool next_title(const char **cursor, char separator, mo_field *field)
+{
+    if (!mo_field_next(cursor, separator, field))
+        return false;
+    const char *ahead = separator == ' ' && *title_of(*field).text ? *cursor : NULL;
+    mo_field word;
+    for (size_t words = 1; words < MOST_WORDS && mo_field_next(&ahead, ' ', &word); words++) {
+        mo_field joined = {field->text, (size_t)(word.text + word.length - field->text)};
+        for (size_t role = CSV_PARENTS, rank = 0; *title_of(word).text && role < CSV_ROLES; role++)
+            if (match_role(&roles[role], title_of(joined).text, &rank) > 0) {
+                *field = joined;
+                *cursor = ahead;
+            }
+    }
+    return true;
+}
+
 static void offer_name(csv_header *header, size_t *ranks, size_t position, size_t rank)
 {
     if (rank < ranks[CSV_NAME]) {
@@ -106,11 +130,10 @@ static size_t match_header(const dag_rows *rows, size_t row, csv_header *header)
     *header = (csv_header){0};
     for (size_t role = 0; role < CSV_ROLES; role++)
         header->columns[role] = DAG_NO_COLUMN;
-    const char *cursor = rows->items[row].text + strspn(rows->items[row].text, "#");
+    const char *cursor = titles_of(rows, row);
     mo_field field;
     for (size_t position = 0;
-         position < DAG_MOST_COLUMNS && mo_field_next(&cursor, rows->separator, &field);
-         position++) {
+         position < DAG_MOST_COLUMNS && next_title(&cursor, rows->separator, &field); position++) {
         header->width = field.length ? position + 1 : header->width;
         title own = title_of(field);
         size_t rank = 0;
@@ -187,6 +210,33 @@ static bool resembles(const struct role *role, const char *text)
     return strlen(text) > 4 && hint.distance <= 3; /* one slip, or a word added */
 }
 
+/* Whether it is ignored, and would matter as a part of the title before: as a unit, or by moving a
+ * column that is read. */
+static bool is_loose(const csv_header *header, size_t position)
+{
+    bool matters = false;
+    for (size_t role = 0; role < CSV_ROLES; role++)
+        matters |=
+            has(header, role) && position < header->columns[role] + (roles[role].units ? 2 : 0);
+    return matters && csv_role_at(header, position) == CSV_ROLES;
+}
+
+static void warn_of_split_title(const dag_rows *rows, size_t row, const csv_header *header)
+{
+    size_t position = 0;
+    while (position < header->width && !is_loose(header, position))
+        position++;
+    if (position == header->width)
+        return;
+    for (size_t below = row + 1; (below = dag_rows_next(rows, below)) < rows->count; below++)
+        if (dag_rows_cells(rows, below, NULL, 0, NULL) >= header->width)
+            return;
+    dag_source_warn(
+        rows->source, rows->items[row].line,
+        "every row has fewer fields than the header's %zu; quote each title that holds a space",
+        header->width);
+}
+
 bool csv_header_read(const dag_rows *rows, size_t row, csv_header *header)
 {
     size_t line = rows->items[row].line;
@@ -197,14 +247,22 @@ bool csv_header_read(const dag_rows *rows, size_t row, csv_header *header)
     if (!has(header, CSV_PARENTS))
         dag_source_warn(rows->source, line,
                         "no column is named 'parents', so no task waits for another");
-    const char *cursor = rows->items[row].text;
+    const char *cursor = titles_of(rows, row);
     mo_field field;
     for (size_t position = 0;
-         position < header->width && mo_field_next(&cursor, rows->separator, &field); position++)
+         position < header->width && next_title(&cursor, rows->separator, &field); position++) {
+        if (rows->separator == ' ' && strchr("([", *field.text) && is_loose(header, position))
+            return DAG_FAIL(
+                rows->source, line,
+                "'%.*s' would be a column of its own; quote each title that holds a space",
+                mo_field_shown(field), field.text);
         for (size_t role = CSV_MEMORY; role < CSV_ROLES; role++)
             if (!has(header, role) && resembles(&roles[role], title_of(field).text))
                 dag_source_warn(rows->source, line,
                                 "the column '%.*s' is ignored; did you mean '%s_bytes'?",
                                 mo_field_shown(field), field.text, roles[role].what);
+    }
+    if (rows->separator == ' ')
+        warn_of_split_title(rows, row, header);
     return true;
 }
