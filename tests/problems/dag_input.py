@@ -343,6 +343,12 @@ def what_may_be_a_slip_gets_a_warning(case):
     assert warnings.count("\n") == 1 and all(part in warnings for part in parts), warnings
 
 
+@each(["Peak memory (GB)", "peak_memory_gb", "RAM (G)", "mem_g", "MaxRSS", "Task output (MB)"])
+def a_size_under_another_title_gets_a_warning(title):
+    warnings = read(f"task,time,parents,member,program,{title}\na,1,,x,y,2\n").warnings
+    assert warnings.count("\n") == 1 and f"'{title}' is ignored" in warnings, warnings
+
+
 def tasks_json(*tasks):
     return '{"workflow": {"tasks": [\n' + ",\n".join(map(json.dumps, tasks)) + "]}}"
 

@@ -24,6 +24,7 @@ static const struct role {
     const char *titles, *bare;
     const unit *units;
     const char *what;
+    const char *signs; /* words which suggest that another title means this role */
 } roles[CSV_ROLES] = {
     [CSV_NAME] = {.titles = "task|taskid|id|taskname|name|job|jobid|jobname|activity|step"},
     [CSV_PARENTS] = {"parents|parent|parentids|depends|dependson|dependencies|deps|predecessors|"
@@ -31,8 +32,9 @@ static const struct role {
                      .what = "parents"},
     [CSV_WORK] = {"work|runtime|duration|time|executiontime", "seconds|secs|minutes|hours|days",
                   time_units, "work"},
-    [CSV_MEMORY] = {"memory|mem|ram", .units = byte_units, .what = "memory"},
-    [CSV_OUTPUT] = {"output|outputsize|datasize|data", "bytes", byte_units, "output"},
+    [CSV_MEMORY] = {"memory|mem|ram", .units = byte_units, .what = "memory",
+                    .signs = "memory|mem|ram|rss"},
+    [CSV_OUTPUT] = {"output|outputsize|datasize|data", "bytes", byte_units, "output", "output"},
 };
 
 /* In small letters, without spaces or punctuation: "Run time (s)" is "runtimes". */
@@ -203,11 +205,37 @@ void dag_refuse_half_header(dag_rows *rows, size_t row)
     }
 }
 
-static bool resembles(const struct role *role, const char *text)
+static bool is_small(char c)
 {
-    mo_hint hint = {.unknown = text};
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+/* By whole words, as in "peak_mem" and "MaxRSS", since "member" and "program" are no memory. */
+static bool has_word(mo_field field, const char *words)
+{
+    for (size_t start = 0, end = 0; start<field.length; start = end> start ? end : ++end) {
+        while (end < field.length && is_capital(field.text[end]))
+            end++;
+        while (end < field.length && is_small(field.text[end]))
+            end++;
+        if (is_among(words, title_of((mo_field){field.text + start, end - start}).text))
+            return true;
+    }
+    return false;
+}
+
+static bool resembles(const struct role *role, mo_field field)
+{
+    title own = title_of(field);
+    mo_hint hint = {.unknown = own.text};
     mo_hint_offer(&hint, role->what);
-    return strlen(text) > 4 && hint.distance <= 3; /* one slip, or a word added */
+    return has_word(field, role->signs) ||
+           (strlen(own.text) > 4 && hint.distance <= 3); /* one slip, or a word added */
 }
 
 /* Whether it is ignored, and would matter as a part of the title before: as a unit, or by moving a
@@ -257,10 +285,12 @@ bool csv_header_read(const dag_rows *rows, size_t row, csv_header *header)
                 "'%.*s' would be a column of its own; quote each title that holds a space",
                 mo_field_shown(field), field.text);
         for (size_t role = CSV_MEMORY; role < CSV_ROLES; role++)
-            if (!has(header, role) && resembles(&roles[role], title_of(field).text))
+            if (!has(header, role) && resembles(&roles[role], field))
                 dag_source_warn(rows->source, line,
-                                "the column '%.*s' is ignored; did you mean '%s_bytes'?",
-                                mo_field_shown(field), field.text, roles[role].what);
+                                "the column '%.*s' is ignored; to use it, give it a title such as "
+                                "'%s_gb' or '%s_bytes'",
+                                mo_field_shown(field), field.text, roles[role].what,
+                                roles[role].what);
     }
     if (rows->separator == ' ')
         warn_of_split_title(rows, row, header);
