@@ -257,6 +257,7 @@ TABLES = {
     "ids beside names": '# name,id,time,after\nx,a,1200,\n# a remark\nx,b,1.5,a\nx,c,30,"a,b"\n',
     "spaces in titles": "task duration (min) depends on\na 20 -\nb 0.025 a\nc 0.5 a b\n",
     "a unit after spaces": "task parents run time in min\na - 20\nb a 0.025\nc a|b 0.5\n",
+    "a title like a header": "Task, duration\n\ntask,time,after\na,1200,\nb,1.5,a\nc,30,a b\n",
 }
 
 

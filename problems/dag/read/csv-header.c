@@ -166,24 +166,33 @@ size_t csv_role_at(const csv_header *header, size_t position)
     return role;
 }
 
+/* The one under which the row names the required columns, or 0. */
+static char header_separator(dag_rows rows, size_t row, csv_header *header)
+{
+    for (const char *separator = ",;\t| "; row < rows.count && *separator; separator++) {
+        rows.separator = *separator;
+        match_header(&rows, row, header);
+        if (has(header, CSV_NAME) && has(header, CSV_WORK))
+            return *separator;
+    }
+    return '\0';
+}
+
 bool dag_starts_csv(dag_rows *rows, size_t row)
 {
-    for (const char *separator = ",;\t| "; *separator; separator++) {
-        csv_header header;
-        rows->separator = *separator;
-        match_header(rows, row, &header);
-        if (!has(&header, CSV_NAME) || !has(&header, CSV_WORK))
-            continue;
-        if (*separator != ' ' && !rows->items[row].is_comment)
-            return true;
-        /* A title such as "Time of each task" names the columns too, but no number follows. */
-        size_t next = dag_rows_next(rows, row + 1);
-        mo_field work = {"", 0};
-        if (next < rows->count)
-            dag_rows_cells(rows, next, &header.columns[CSV_WORK], 1, &work);
-        return mo_field_number(work, &(mo_spelt_number){0});
-    }
-    return false;
+    csv_header header;
+    rows->separator = header_separator(*rows, row, &header);
+    if (!rows->separator)
+        return false;
+    size_t next = dag_rows_next(rows, row + 1);
+    mo_field work = {"", 0};
+    if (next < rows->count)
+        dag_rows_cells(rows, next, &header.columns[CSV_WORK], 1, &work);
+    if (mo_field_number(work, &(mo_spelt_number){0}))
+        return true;
+    /* Titles such as "Time of each task" and "Task, duration" name the columns too. */
+    return rows->separator != ' ' && !rows->items[row].is_comment &&
+           !header_separator(*rows, next, &header);
 }
 
 void dag_refuse_half_header(dag_rows *rows, size_t row)
