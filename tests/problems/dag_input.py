@@ -221,6 +221,17 @@ ng" d -> h root -> a [size=9] root -> a [size=4] }"""
 
 
 @test
+def a_repeat_without_a_size_keeps_the_earlier():
+    dot = """digraph { node [size=1e9] a -> b [size=9] a -> b [color=red] a -> c [size=7]
+      a -> e [size=5] a -> e [size=0] { edge [size=3] a -> c a -> d } a -> d }"""
+    check(dot, dict.fromkeys("abced", 1), {"ab": 9, "ac": 7, "ad": 3, "ae": 0})
+    dax = """<adag><job id="a" runtime="1"><uses file="f" link="output" size="5"/>
+      <uses file="f" link="output"/></job><child ref="b"><parent ref="a"/></child>
+      <job id="b" runtime="1"><uses file="f" link="input"/></job></adag>"""
+    check(dax, {"a": 1, "b": 1}, {"ab": 5})
+
+
+@test
 def stg_keeps_its_entry_and_exit():
     stg = "A title\n  2\n 0 0 0\n 1 5 1 0\n\n 2\t7\t1\t1\n 3 0 2 1 2\n# id time\ntrailer\n"
     check(stg, {"0": 0, "1": 5, "2": 7, "3": 0}, dict.fromkeys(["01", "12", "13", "23"], 0))

@@ -71,7 +71,7 @@ static bool read_use(reader *in, const char **attributes)
         file = attribute(attributes, "name");
     if (!file)
         return REFUSE(in, "<uses> has no 'file'");
-    double bytes = 0;
+    double bytes = NAN;
     return read_number(in, attribute(attributes, "size"), "size", &bytes) &&
            dag_draft_use(in->draft, in->job, file, strcasecmp(link, "output") == 0, bytes);
 }

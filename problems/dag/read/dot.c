@@ -147,6 +147,7 @@ static bool open_subgraph(reader *in)
     return skip(in, '{') || refuse_next(in, "'{'");
 }
 
+/* `bytes` is NaN if the statement has no size. */
 static bool join(reader *in, size_t line, group from, group to, double bytes)
 {
     if (from.is_reopened || to.is_reopened)
@@ -156,8 +157,12 @@ static bool join(reader *in, size_t line, group from, group to, double bytes)
     bool joined =
         dag_draft_admits_edges(in->draft, line, (from.end - from.begin) * (to.end - to.begin));
     for (size_t p = from.begin; joined && p < from.end; p++)
-        for (size_t c = to.begin; joined && c < to.end; c++)
-            joined = dag_draft_edge_add(in->draft, line, in->mentioned[p], in->mentioned[c], bytes);
+        for (size_t c = to.begin; joined && c < to.end; c++) {
+            joined = dag_draft_edge_add(in->draft, line, in->mentioned[p], in->mentioned[c],
+                                        isnan(bytes) ? in->scopes[in->depth].bytes : bytes);
+            if (joined && !isnan(bytes)) /* above any default */
+                in->draft->edges[in->draft->edge_count - 1].rank += DAG_MOST_EDGES;
+        }
     return joined;
 }
 
@@ -167,7 +172,7 @@ static bool end_statement(reader *in, size_t line)
     const group *groups = in->groups + own->first_group;
     size_t count = in->group_count - own->first_group;
     in->group_count = own->first_group;
-    double size = count > 1 ? own->bytes : NAN;
+    double size = NAN;
     bool read = read_attributes(in, count == 1 && groups->is_subgraph ? NULL : &size);
     for (size_t g = 1; read && g < count; g++)
         read = join(in, line, groups[g - 1], groups[g], size);
@@ -247,6 +252,7 @@ bool dag_read_dot(dag_draft *draft)
     draft->input->format = "DOT";
     draft->counts_flops = true;
     reader in = {.draft = draft,
+                 .scopes = {{.bytes = NAN}},
                  .tokens = {.source = &draft->source, .at = draft->source.text, .line = 1}};
     read_graph(&in);
     free(in.mentioned);

@@ -42,14 +42,20 @@ bool dag_draft_admits_edges(dag_draft *draft, size_t line, size_t count)
            DAG_FAIL(&draft->source, line, "more than the limit of %d edges", DAG_MOST_EDGES);
 }
 
+static uint32_t rank_of(size_t position, double bytes)
+{
+    return isnan(bytes) ? 0 : (uint32_t)position + 1;
+}
+
 bool dag_draft_edge_add(dag_draft *draft, size_t line, uint32_t parent, uint32_t child,
                         double bytes)
 {
     if (!dag_draft_admits_edges(draft, line, 1) ||
         !dag_allocated(&draft->source, MO_MAKE_ROOM(draft->edges, draft->edge_count)))
         return false;
-    uint32_t position = (uint32_t)draft->edge_count++;
-    draft->edges[position] = (dag_draft_edge){parent, child, (uint32_t)line, position, bytes};
+    uint32_t rank = rank_of(draft->edge_count, bytes);
+    draft->edges[draft->edge_count++] =
+        (dag_draft_edge){parent, child, (uint32_t)line, rank, bytes};
     return true;
 }
 
@@ -63,7 +69,7 @@ bool dag_draft_use(dag_draft *draft, uint32_t name, const char *file, bool is_wr
 {
     dag_use **uses = is_written ? &draft->writes : &draft->reads;
     size_t *count = is_written ? &draft->write_count : &draft->read_count;
-    dag_use use = {.name = name, .position = (uint32_t)*count, .bytes = bytes};
+    dag_use use = {.name = name, .rank = rank_of(*count, bytes), .bytes = bytes};
     if (!dag_draft_file(draft, file, &use.file) ||
         !dag_allocated(&draft->source, MO_MAKE_ROOM(*uses, *count)))
         return false;

@@ -18,14 +18,15 @@ typedef struct dag_mention {
 
 typedef struct dag_draft_edge {
     uint32_t parent, child; /* names */
-    uint32_t line, position;
+    uint32_t line;
+    uint32_t rank; /* of repeats, the highest counts */
     double bytes;
 } dag_draft_edge;
 
 /* A file that a task reads or writes. */
 typedef struct dag_use {
     uint32_t name, file;
-    uint32_t position;
+    uint32_t rank;
     double bytes; /* as a writer states them */
 } dag_use;
 
@@ -54,7 +55,7 @@ bool dag_draft_name(dag_draft *draft, size_t line, const char *text, size_t leng
 bool dag_draft_declare(dag_draft *draft, size_t line, uint32_t name);
 /* Whether this many more edges keep within the limit. */
 bool dag_draft_admits_edges(dag_draft *draft, size_t line, size_t count);
-/* Of an edge that is repeated, the last counts. */
+/* Of an edge that is repeated, the last counts whose bytes are not NaN. So too for a use. */
 bool dag_draft_edge_add(dag_draft *draft, size_t line, uint32_t parent, uint32_t child,
                         double bytes);
 bool dag_draft_file(dag_draft *draft, const char *text, uint32_t *file);

@@ -16,8 +16,7 @@ static int by_child(const void *first, const void *second)
     const dag_draft_edge *a = first, *b = second;
     if (a->child != b->child)
         return compare(a->child, b->child);
-    return a->parent != b->parent ? compare(a->parent, b->parent)
-                                  : compare(a->position, b->position);
+    return a->parent != b->parent ? compare(a->parent, b->parent) : compare(a->rank, b->rank);
 }
 
 static int by_file(const void *first, const void *second)
@@ -25,7 +24,7 @@ static int by_file(const void *first, const void *second)
     const dag_use *a = first, *b = second;
     if (a->file != b->file)
         return compare(a->file, b->file);
-    return a->name != b->name ? compare(a->name, b->name) : compare(a->position, b->position);
+    return a->name != b->name ? compare(a->name, b->name) : compare(a->rank, b->rank);
 }
 
 static int is_from(const void *task, const void *edge)

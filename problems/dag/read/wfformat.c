@@ -92,7 +92,7 @@ static bool read_own_file(reader *in, json_t *file, uint32_t name)
                       "each file of the task '%.200s' needs a 'name', and a 'link' that is "
                       "\"input\" or \"output\"",
                       dag_text_of(in->draft, name));
-    double bytes = 0;
+    double bytes = NAN;
     return read_number(in, file, member(file, "sizeInBytes") ? "sizeInBytes" : "size", text,
                        &bytes) &&
            dag_draft_use(in->draft, name, text, strcasecmp(link, "output") == 0, bytes);
