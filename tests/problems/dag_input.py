@@ -206,6 +206,16 @@ def an_edge_carries_what_that_parent_writes_and_the_child_reads():
 
 
 @test
+def dax_has_files_changed_in_place_and_sub_workflows():
+    dax = """<adag><job id="a" runtime="1"><uses file="f" link="output" size="5"/></job>
+    <dax id="b" runtime="2"><uses file="f" link="inout" size="8"/></dax>
+    <dag id="c" runtime="3"><uses file="f" link="input"/></dag>
+    <child ref="b"><parent ref="a"/></child><child ref="c"><parent ref="b"/></child></adag>"""
+    check(dax, {"a": 1, "b": 2, "c": 3}, {"ab": 5, "bc": 8})
+    refused(dax.replace(' runtime="2"', ""), "line 2: the task 'b' has no runtime")
+
+
+@test
 def dot_has_groups_chains_and_scoped_defaults():
     dot = """# a line from cpp
     strict DiGraph "my flow" { size="7,7"; graph [size="7,7"] root

@@ -64,7 +64,9 @@ static bool read_kind(reader *in, const char *text)
 static bool read_use(reader *in, const char **attributes)
 {
     const char *link = attribute(attributes, "link");
-    if (!link || (strcasecmp(link, "input") != 0 && strcasecmp(link, "output") != 0))
+    bool is_read = link && (strcasecmp(link, "input") == 0 || strcasecmp(link, "inout") == 0);
+    bool is_written = link && (strcasecmp(link, "output") == 0 || strcasecmp(link, "inout") == 0);
+    if (!is_read && !is_written)
         return true;
     const char *file = attribute(attributes, "file");
     if (!file || !*file)
@@ -73,7 +75,8 @@ static bool read_use(reader *in, const char **attributes)
         return REFUSE(in, "<uses> has no 'file'");
     double bytes = NAN;
     return read_number(in, attribute(attributes, "size"), "size", &bytes) &&
-           dag_draft_use(in->draft, in->job, file, strcasecmp(link, "output") == 0, bytes);
+           (!is_read || dag_draft_use(in->draft, in->job, file, false, bytes)) &&
+           (!is_written || dag_draft_use(in->draft, in->job, file, true, bytes));
 }
 
 static bool read_element(reader *in, const char *tag, const char **attributes)
@@ -84,7 +87,8 @@ static bool read_element(reader *in, const char *tag, const char **attributes)
         return REFUSE(in, "this XML starts with <%.40s>, but Pegasus DAX with <adag>", tag);
     if (in->depth == 2)
         in->job = in->child = DAG_NONE;
-    if (in->depth == 2 && is_element(tag, "job"))
+    if (in->depth == 2 &&
+        (is_element(tag, "job") || is_element(tag, "dax") || is_element(tag, "dag")))
         return read_name(in, tag, attributes, "id", &in->job) &&
                dag_draft_declare(in->draft, in->line, in->job) &&
                read_kind(in, attribute(attributes, "name")) &&
