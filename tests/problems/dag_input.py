@@ -430,6 +430,14 @@ def a_bad_workflow_is_refused(message):
     refused(BAD_WORKFLOWS[message], message)
 
 
+@test
+def children_give_the_edges_where_no_task_has_a_parent():
+    a, b = {**TASK, "children": ["b"]}, {"name": "b", "runtime": 2, "parents": []}
+    check(tasks_json(a, b), {"a": 1, "b": 2}, {"ab": 0})
+    by_id = tasks_json({**a, "children": ["ID02"]}, {**b, "parents": ["a"]})
+    check(by_id, {"a": 1, "b": 2}, {"ab": 0})
+
+
 BAD_PLATFORMS = {
     "platform: the platform needs devices": {"devices": []},
     "platform: the platform needs a network": {"network": {}},

@@ -7,7 +7,7 @@
 typedef struct reader {
     dag_draft *draft;
     dag_json json;
-    bool has_tasks;
+    bool has_tasks, has_parents;
     double *sizes; /* of the draft's first files */
     size_t size_count;
 } reader;
@@ -68,19 +68,30 @@ static bool read_run(reader *in, json_t *record, uint32_t name)
            read_number(in, record, "memoryInBytes", task, &mention->memory);
 }
 
+static bool read_edges(reader *in, json_t *record, uint32_t name, bool to_children)
+{
+    json_t *others = NULL;
+    bool read =
+        read_list(in, record, to_children ? "children" : "parents", name, JSON_STRING, &others);
+    for (size_t i = 0; read && i < json_array_size(others); i++) {
+        uint32_t other = 0;
+        read = name_of(in, json_array_get(others, i), &other) &&
+               dag_draft_edge_add(in->draft, in->json.line, to_children ? name : other,
+                                  to_children ? other : name, 0);
+    }
+    return read;
+}
+
 static bool declare(reader *in, json_t *record, const char *key, uint32_t *name)
 {
-    json_t *parents = NULL;
-    if (!read_name(in, record, key, name) || !dag_draft_declare(in->draft, in->json.line, *name) ||
-        !read_list(in, record, "parents", *name, JSON_STRING, &parents))
-        return false;
-    for (size_t i = 0; i < json_array_size(parents); i++) {
-        uint32_t parent = 0;
-        if (!name_of(in, json_array_get(parents, i), &parent) ||
-            !dag_draft_edge_add(in->draft, in->json.line, parent, *name, 0))
-            return false;
+    /* The children stand in only until some task has a parent. */
+    if (!in->has_parents && json_array_size(member(record, "parents")) > 0) {
+        in->has_parents = true;
+        in->draft->edge_count = 0;
     }
-    return true;
+    return read_name(in, record, key, name) && dag_draft_declare(in->draft, in->json.line, *name) &&
+           read_edges(in, record, *name, false) &&
+           (in->has_parents || read_edges(in, record, *name, true));
 }
 
 static bool read_own_file(reader *in, json_t *file, uint32_t name)
