@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -139,6 +140,7 @@ static void *allocate_for_json(size_t size)
 int main(int argc, char **argv)
 {
     json_set_alloc_funcs(allocate_for_json, free);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on files' size is then an error like a full disk */
     /* Before the arguments are read, so that under mpirun only one rank complains of them. */
     bool searches = argc > 1 && (strcmp(argv[1], run_command.name) == 0 ||
                                  strcmp(argv[1], resume_command.name) == 0);

@@ -94,7 +94,6 @@ mo_status watch_start(mo_solver *solver, watch_plan plan, mo_error *error)
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    signal(SIGXFSZ, SIG_IGN); /* a limit on files' size is then an error like a full disk */
     return MO_OK;
 }
 

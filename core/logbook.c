@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <metaopt/maths.h>
+#include <metaopt/random.h>
 
 #include "core/base/error.h"
 #include "core/base/fields.h"
@@ -26,6 +27,17 @@
 static uint64_t bits_of(double value)
 {
     return isnan(value) ? UINT64_MAX : mo_bits(value);
+}
+
+static mo_witness witness_of(const mo_shape *shape, uint64_t number, const double *x,
+                             const double *values, size_t stride)
+{
+    mo_witness row = {number, 0};
+    for (size_t k = 0; k < mo_numbers_a_point(shape); k++)
+        row.digest = mo_key_mix(row.digest, bits_of(values[k * stride]));
+    for (size_t j = 0; j < shape->dimension; j++)
+        row.digest = mo_key_mix(row.digest, bits_of(x[j]));
+    return row;
 }
 
 static size_t seed_columns(const mo_shape *shape)
@@ -107,9 +119,10 @@ static size_t count_fields(const char *line, double *row, size_t most)
     return count;
 }
 
-static mo_status read_rows(mo_lines *lines, uint64_t settled, mo_witness witness,
-                           mo_journal *journal, double *row, size_t columns, mo_error *error)
+static mo_status read_rows(mo_lines *lines, uint64_t settled, mo_witness *last, mo_journal *journal,
+                           double *row, size_t columns, mo_error *error)
 {
+    const mo_witness witness = *last;
     bool has_header = false, has_rows = false, is_ours = witness.number == 0;
     mo_status status = mo_lines_next(lines, error);
     for (; status == MO_OK && lines->text; status = mo_lines_next(lines, error)) {
@@ -131,11 +144,14 @@ static mo_status read_rows(mo_lines *lines, uint64_t settled, mo_witness witness
                            "%llu; name a new log",
                            lines->name, (unsigned long long)row[0]);
         has_rows = true;
-        is_ours |= (uint64_t)row[0] == witness.number && bits_of(row[1]) == witness.value_bits;
         const double *x = row + 1 + mo_numbers_a_point(journal->shape);
+        *last = witness_of(journal->shape, (uint64_t)row[0], x, row + 1, 1);
+        is_ours |= last->number == witness.number && last->digest == witness.digest;
         if ((uint64_t)row[0] > settled && !mo_journal_add(journal, (uint64_t)row[0], x, row + 1, 1))
             return MO_OUT_OF_MEMORY(error);
     }
+    if (!has_rows)
+        *last = (mo_witness){0};
     if (status == MO_OK && has_rows && !is_ours)
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "%s is not this checkpoint's log: evaluation %llu is missing or differs; "
@@ -144,7 +160,7 @@ static mo_status read_rows(mo_lines *lines, uint64_t settled, mo_witness witness
     return status;
 }
 
-mo_status mo_logbook_read(FILE *file, const char *name, uint64_t settled, mo_witness witness,
+mo_status mo_logbook_read(FILE *file, const char *name, uint64_t settled, mo_witness *witness,
                           mo_journal *journal, mo_error *error)
 {
     const mo_shape *shape = journal->shape;
@@ -160,7 +176,7 @@ mo_status mo_logbook_read(FILE *file, const char *name, uint64_t settled, mo_wit
 }
 
 /* Leaves in *size the length up to the last line break: a kill may have cut the rest short. */
-static mo_status read_whole_lines(const mo_logbook *log, size_t *size, uint64_t settled,
+static mo_status read_whole_lines(mo_logbook *log, size_t *size, uint64_t settled,
                                   mo_journal *journal, mo_error *error)
 {
     int descriptor = open(log->path, O_RDONLY | O_CLOEXEC);
@@ -171,7 +187,7 @@ static mo_status read_whole_lines(const mo_logbook *log, size_t *size, uint64_t 
     *size = last_break ? (size_t)(last_break + 1 - text) : mapped;
     FILE *file = text == MAP_FAILED ? NULL : fmemopen(text, *size, "r");
     mo_status status =
-        file ? mo_logbook_read(file, log->path, settled, log->last_row, journal, error)
+        file ? mo_logbook_read(file, log->path, settled, &log->last_row, journal, error)
              : MO_FAIL(error, MO_ERROR_INPUT, "cannot read '%s': %s", log->path, strerror(errno));
     if (file)
         fclose(file);
@@ -215,7 +231,7 @@ void mo_logbook_append(mo_logbook *log, uint64_t number, uint32_t seed, const do
         if (fflush(log->file) != 0 || ferror(log->file))
             log->failure = errno ? errno : EIO;
         else
-            log->last_row = (mo_witness){number, bits_of(*values)};
+            log->last_row = witness_of(log->shape, number, x, values, stride);
     }
     if (mo_coarse_clock() - log->synced_at > SYNC_SECONDS) {
         fdatasync(fileno(log->file));

@@ -8,7 +8,7 @@
 
 /* A row by which a checkpoint knows its own log. */
 typedef struct mo_witness {
-    uint64_t number, value_bits; /* 0 for none */
+    uint64_t number, digest; /* 0 for none */
 } mo_witness;
 
 typedef struct mo_logbook {
@@ -28,8 +28,8 @@ mo_status mo_logbook_create(mo_logbook *log, const char *path, const mo_shape *s
  * `last_row` is set as it was saved. */
 mo_status mo_logbook_continue(mo_logbook *log, const char *path, uint64_t settled,
                               mo_journal *journal, mo_error *error);
-/* The reading half of that. */
-mo_status mo_logbook_read(FILE *file, const char *name, uint64_t settled, mo_witness witness,
+/* The reading half of that. It leaves the file's last row in *witness. */
+mo_status mo_logbook_read(FILE *file, const char *name, uint64_t settled, mo_witness *witness,
                           mo_journal *journal, mo_error *error);
 
 /* The point's numbers are values[k * stride]. Safe in several threads. */

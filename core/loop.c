@@ -162,7 +162,8 @@ static size_t take_values(mo_solver *solver, size_t done)
 
 static mo_status require_a_value(const mo_solver *solver, mo_error *error)
 {
-    if (solver->record.best.index != 0 ||
+    bool has_finished = solver->stop != MO_STOP_NONE && solver->stop != MO_STOP_INTERRUPTED;
+    if (!has_finished || solver->record.best.index != 0 ||
         mo_crew_interim(&solver->evaluator.crew, solver->scoring).best_point)
         return MO_OK;
     if (solver->evaluations == 0 || (solver->noise && solver->noise->current->valid > 0))
@@ -228,8 +229,7 @@ static mo_status close_step(mo_solver *solver, size_t done, mo_status status, mo
 
     if (solver->observer && scored > 0 && solver->record.best.index >= batch_start)
         notify(solver);
-    bool finished = solver->stop != MO_STOP_NONE && solver->stop != MO_STOP_INTERRUPTED;
-    return status == MO_OK && finished ? require_a_value(solver, error) : status;
+    return status == MO_OK ? require_a_value(solver, error) : status;
 }
 
 static mo_status get_ready(mo_solver *solver, mo_error *error)
@@ -250,7 +250,7 @@ mo_status mo_solver_step(mo_solver *solver, mo_error *error)
 {
     mo_status status = get_ready(solver, error);
     if (status != MO_OK || solver->stop != MO_STOP_NONE)
-        return status;
+        return status == MO_OK ? require_a_value(solver, error) : status;
     size_t done = 0;
     if (solver->noise) {
         mo_job job = open_job(solver);

@@ -6,7 +6,6 @@
 #include <fts.h>
 #include <jansson.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -132,7 +131,6 @@ mo_status folder_open(output_folder *folder, const char *path, mo_error *error)
     char inside[PATH_MAX];
     snprintf(scratch, sizeof scratch, "%.*s.metaopt-XXXXXX",
              slash ? (int)(slash + 1 - folder->path) : 0, folder->path);
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error, and is tidied up after */
     if (!mkdtemp(scratch))
         *scratch = '\0';
     at_quick_exit(remove_scratch);

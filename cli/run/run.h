@@ -19,6 +19,8 @@ typedef struct run {
     run_outcome outcome;
     run_files files;
     double save_every, saved_at; /* seconds, by mo_clock */
+    uint64_t first_evaluations;  /* of the runs before this one */
+    bool awaits_row;             /* of the log */
     bool save_failed;            /* the last time */
 } run;
 

@@ -114,7 +114,8 @@ static mo_status keep(const char *path, mo_error *error)
 
 mo_status run_keep_unfinished(const run *self, mo_error *error)
 {
-    const char *checkpoint = self->outcome.checkpoint, *log = self->outcome.log;
+    const char *checkpoint = self->outcome.checkpoint;
+    const char *log = self->outcome.resumed_from ? NULL : self->outcome.log;
     if (!checkpoint || !holds_unfinished_search(checkpoint))
         return MO_OK;
     struct stat found;
@@ -125,7 +126,7 @@ mo_status run_keep_unfinished(const run *self, mo_error *error)
     if (status != MO_OK)
         return status;
     fprintf(stderr,
-            "metaopt: warning: '%s' holds an unfinished search, and this run starts afresh; to go "
+            "metaopt: warning: '%s' holds an unfinished search, which this run replaces; to go "
             "on with that one: metaopt resume ",
             checkpoint);
     mo_text_write_shell(stderr, checkpoint);

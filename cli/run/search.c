@@ -1,9 +1,11 @@
 /* The search of `run` and `resume`, from its start to its report. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "campaign/mpi/spread.h"
+#include "cli/paths.h"
 #include "cli/run/run.h"
 #include "cli/terminal.h"
 #include "cli/watch.h"
@@ -43,11 +45,20 @@ static mo_status read_save_interval(run *self, mo_error *error)
     return MO_OK;
 }
 
+static uint64_t evaluations_so_far(const run *self)
+{
+    mo_result result = {.size = sizeof result};
+    mo_solver_result(self->solver, &result, NULL);
+    return result.evaluations;
+}
+
 /* A failure is no reason to give up a long search: the disk may have room again later. */
 static void save_if_due(run *self, bool meanwhile)
 {
     pthread_mutex_lock(&self->lock);
-    if (mo_clock() - self->saved_at >= self->save_every) {
+    /* A checkpoint knows its log by a row, so one follows the first at once. */
+    bool has_first_row = self->awaits_row && evaluations_so_far(self) > self->first_evaluations;
+    if (has_first_row || mo_clock() - self->saved_at >= self->save_every) {
         mo_error error;
         mo_status status = run_save(self, meanwhile, &error);
         if (status != MO_OK && status != MO_ERROR_ORDER && !self->save_failed) {
@@ -57,6 +68,7 @@ static void save_if_due(run *self, bool meanwhile)
         }
         if (status != MO_ERROR_ORDER) {
             self->save_failed = status != MO_OK;
+            self->awaits_row &= !has_first_row;
             self->saved_at = mo_clock();
         }
     }
@@ -130,6 +142,22 @@ static void abandon(void *context)
     _exit(cli_flush(report(self, true, MO_OK, NULL)));
 }
 
+/* From this one, a run that is killed early has its limits and its log. A resume that has its own
+ * checkpoint to fall back on only warns if it fails. */
+static mo_status save_first(run *self, mo_error *error)
+{
+    self->awaits_row = self->outcome.log != NULL;
+    self->first_evaluations = evaluations_so_far(self);
+    if (self->outcome.checkpoint == self->outcome.resumed_from) {
+        self->saved_at = -INFINITY;
+        save_if_due(self, false);
+        return MO_OK;
+    }
+    mo_status status = run_save(self, false, error);
+    self->saved_at = mo_clock();
+    return status;
+}
+
 static mo_status start(run *self, mo_error *error)
 {
     const cli_arguments *arguments = self->arguments;
@@ -148,15 +176,12 @@ static mo_status start(run *self, mo_error *error)
         status = spread_problem(outcome->problem_name, self->problem, self->solver, error);
     if (status == MO_OK)
         status = files_open(&self->files, arguments, outcome, error);
-    if (status == MO_OK && !outcome->resumed_from)
+    if (status == MO_OK && !paths_are_one(outcome->checkpoint, outcome->resumed_from))
         status = run_keep_unfinished(self, error);
     if (status == MO_OK)
         status = mo_solver_start(self->solver, error);
-    /* From this one, a resume can replay the log of a run that is killed early. */
-    if (status == MO_OK && outcome->checkpoint &&
-        (!outcome->resumed_from || outcome->checkpoint != outcome->resumed_from))
-        status = run_save(self, false, error);
-    self->saved_at = mo_clock();
+    if (status == MO_OK && outcome->checkpoint)
+        status = save_first(self, error);
     watch_plan plan = {.show_progress = !cli_has(arguments, "quiet") && isatty(STDERR_FILENO),
                        .tick = outcome->checkpoint ? save_meanwhile : NULL,
                        .is_hurried = outcome->ranks > 1,

@@ -416,4 +416,61 @@ def a_stored_sample_on_an_order_opens_and_goes_on(name):
     assert bits(ended) == bits(result(f"{search} {settings} --evals 4000"))
 
 
+BOWL = "pso expr -p formula=x^2+y^2 -p bounds=x=-5:5,y=-5:5 --seed 1 --log log.csv"
+SLOW = "pso command -p run=./sim -p bounds=x=0:1 --pop 4 --seed 1 --threads 1 --horizon 12"
+
+
+def kill_at(calls, arguments, offset=0):
+    """Runs a search on a program that hangs at the given call, and kills it there."""
+    Path("sim").write_text(
+        "#!/bin/sh\nwhile read -r x; do\necho >>calls\n"
+        '[ ! -e hang ] || [ "$(wc -l <calls)" -lt "$(cat hang)" ] || read -r x\n'
+        f'echo "{offset}$x"\ndone\n'
+    )
+    Path("sim").chmod(0o755)
+    Path("hang").write_text(str(calls))
+    process = launch(arguments)
+    wait_for(process, lambda: lines("calls") >= calls)
+    process.kill()
+    process.communicate()
+    Path("hang").unlink()
+
+
+@test
+def a_log_with_the_same_values_and_other_constraints_is_refused():
+    result(f"{BOWL} -p subject-to=x>=3 --evals 10 --horizon 200 --checkpoint saved", status=None)
+    result(f"{BOWL} -p subject-to=x>=-3 --evals 200")
+    refusal("resume saved --evals 200", "is not this checkpoint's log")
+
+
+@test
+def a_run_that_was_killed_early_knows_its_log():
+    kill_at(7, f"run {SLOW} --evals 12 --checkpoint saved --log log.csv")
+    result("pso expr -p formula=x-9 -p bounds=x=0:1 --pop 4 --seed 1 --evals 12 --log log.csv")
+    refusal("resume saved", "is not this checkpoint's log")
+
+
+@test
+def a_resume_that_is_killed_keeps_its_new_limit_and_log():
+    kill_at(99, f"run {SLOW} --evals 4 --checkpoint saved")
+    kill_at(7, "resume saved --evals 12 --log log.csv --threads 1")
+    assert resume("saved")["evaluations"] == 12
+    assert lines("calls") == 12 + 1 and len(logged()) == 8
+
+
+@test
+def a_search_with_no_value_fails_again_when_resumed():
+    search = "run pso expr -p formula=sqrt(x) -p bounds=x=-2:-1 --evals 50 --checkpoint saved"
+    for command in (search, "resume saved"):
+        assert "failed at every point" in metaopt(command, status=1).stderr
+
+
+@test
+def a_resume_keeps_the_unfinished_search_that_it_replaces():
+    kill_at(2, f"run {SLOW} --evals 12 --checkpoint other")
+    result(f"{BOWL} --evals 10 --checkpoint saved")
+    assert "other.old" in metaopt("resume saved --checkpoint other").stderr
+    assert resume("other.old")["evaluations"] == 12
+
+
 main()

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const mo_shape shape = {.dimension = 2};
     mo_journal journal = {.shape = &shape};
     mo_error error;
-    require_explained(mo_logbook_read(file, "input", 1, (mo_witness){0}, &journal, &error), &error);
+    require_explained(mo_logbook_read(file, "input", 1, &(mo_witness){0}, &journal, &error),
+                      &error);
     REQUIRE(journal.count == 0 || journal.last_number > 1);
     mo_journal_release(&journal);
     fclose(file);
