@@ -108,8 +108,9 @@ static bool read_pair(const mo_lines *lines, char separator, mo_marks *marks, mo
 
 /* Two numbers a line, separated as on the first. The caller frees *numbers. */
 static mo_status read_pairs(mo_lines *lines, mo_marks *marks, mo_spelt_number **numbers,
-                            size_t *rows, mo_error *error)
+                            mo_table *table, mo_error *error)
 {
+    size_t *rows = &table->rows;
     const char *separator = SEPARATORS;
     mo_status status = MO_OK;
     while (*rows <= TSP_MOST_CITIES && (status = mo_rows_next(lines, error)) == MO_OK &&
@@ -123,14 +124,21 @@ static mo_status read_pairs(mo_lines *lines, mo_marks *marks, mo_spelt_number **
                                      "that names the columns x and y, and TSPLIB a DIMENSION");
         ++*rows;
     }
-    return status == MO_OK ? mo_marks_settle(marks, lines->name, *separator, error) : status;
+    if (status == MO_OK)
+        status = mo_marks_settle(marks, lines->name, *separator, error);
+    if (status == MO_OK && *separator == ';' && mo_marks_doubt(marks))
+        mo_error_format(&table->doubt,
+                        "%s, line %zu: the point is read as a decimal mark; if it groups "
+                        "thousands, remove it",
+                        lines->name, mo_marks_doubt(marks));
+    return status;
 }
 
 static mo_status read_bare(mo_lines *lines, mo_table *table, mo_error *error)
 {
     mo_marks marks = {0};
     mo_spelt_number *numbers = NULL;
-    mo_status status = read_pairs(lines, &marks, &numbers, &table->rows, error);
+    mo_status status = read_pairs(lines, &marks, &numbers, table, error);
     table->cells = calloc(2 * table->rows + 1, sizeof *table->cells);
     if (status == MO_OK && !table->cells)
         status = MO_OUT_OF_MEMORY(error);

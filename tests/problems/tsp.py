@@ -270,4 +270,12 @@ def a_city_may_be_called_dimension():
     assert result("auto tsp -p file=c.csv --evals 50")["report"]["length"] == 12
 
 
+@test
+def a_point_that_may_group_thousands_in_bare_pairs_gets_a_warning():
+    text = "0;0\n1.200;0\n1.200;900\n0;900\n"
+    done = metaopt(f"eval {save(text)}", stdin="0 1 2 3")
+    assert math.isclose(float(done.stdout), 1802.4) and "line 2: the point is read" in done.stderr
+    assert not metaopt(f"eval {save(text.replace(';', ','))}", stdin="0 1 2 3").stderr
+
+
 main()
