@@ -15,6 +15,16 @@ bool reading_has_column(const char *line, char separator, const char *column)
     return false;
 }
 
+mo_field reading_title_with_unit(const char *line, char separator, const char *column,
+                                 mo_field *unit)
+{
+    line += strspn(line, "#");
+    for (mo_field title; mo_field_next(&line, separator, &title);)
+        if (mo_table_title_has_unit(title, column, unit))
+            return title;
+    return (mo_field){NULL, 0};
+}
+
 typedef struct tally {
     double sums[NUMBERS];
     size_t rows;

@@ -21,6 +21,9 @@ static inline FILE *reading_open(const char *path, mo_error *error)
 
 /* Whether the line, as a header with that separator, has the column. */
 bool reading_has_column(const char *line, char separator, const char *column);
+/* The title that is the column's name and then a unit; its text is NULL if there is none. */
+mo_field reading_title_with_unit(const char *line, char separator, const char *column,
+                                 mo_field *unit);
 
 static inline void reading_warn(const mo_host *host, const mo_error *doubt)
 {

@@ -17,15 +17,6 @@ const char *spec_path(spec_reader *in, const char *name)
     return in->host->uses_file(in->host, path) ? NULL : path;
 }
 
-static bool has_unit(const char *line, char separator, const char *name, mo_field *unit)
-{
-    line += strspn(line, "#");
-    for (mo_field title; mo_field_next(&line, separator, &title);)
-        if (mo_table_title_has_unit(title, name, unit))
-            return true;
-    return false;
-}
-
 static const char *spelling_in(const char *line, char separator, const spec_column *column,
                                mo_field *unit)
 {
@@ -35,7 +26,7 @@ static const char *spelling_in(const char *line, char separator, const spec_colu
         if (reading_has_column(line, separator, names[k]))
             return names[k];
     for (size_t k = 0; column->takes_unit && names[k]; k++)
-        if (has_unit(line, separator, names[k], unit))
+        if (reading_title_with_unit(line, separator, names[k], unit).text)
             return names[k];
     return NULL;
 }

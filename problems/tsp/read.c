@@ -16,6 +16,9 @@ typedef struct format {
     enum { BARE, HEADED, TSPLIB } kind;
     const char *label; /* the column of names, if any */
     bool may_be_title; /* a comment, or words between spaces */
+    struct axis {
+        char title[64], unit[64];
+    } x, y;
 } format;
 
 tsp_map *tsp_map_create(size_t count, tsp_metric metric)
@@ -26,25 +29,42 @@ tsp_map *tsp_map_create(size_t count, tsp_metric metric)
     return map;
 }
 
+static bool is_tsplib_key(const char *line)
+{
+    const char *word = line + strspn(line, " \t");
+    mo_field key = {word, strcspn(word, " \t:")};
+    const char *rest = word + key.length + strspn(word + key.length, " \t:");
+    rest += strspn(rest, "0123456789");
+    /* A city may be called "Dimension Data". */
+    return (mo_field_is_name(key, "DIMENSION") && rest[strspn(rest, " \t")] == '\0') ||
+           mo_field_is_name(key, "EDGE_WEIGHT_TYPE") || mo_field_is_name(key, "NODE_COORD_SECTION");
+}
+
+static bool find_axis(const char *line, char separator, const char *name, struct axis *axis)
+{
+    mo_field title = {name, strlen(name)}, unit = {"", 0};
+    if (!reading_has_column(line, separator, name))
+        title = reading_title_with_unit(line, separator, name, &unit);
+    if (!title.text || (unit.length > 0 && *line == '#'))
+        return false;
+    snprintf(axis->title, sizeof axis->title, "%.*s", (int)title.length, title.text);
+    snprintf(axis->unit, sizeof axis->unit, "%.*s", (int)unit.length, unit.text);
+    return true;
+}
+
 static format format_of_line(const char *line)
 {
-    static const char *const keys[] = {"DIMENSION", "EDGE_WEIGHT_TYPE", "NODE_COORD_SECTION", NULL};
     static const char *const labels[] = {"name", "city", "label", "id", NULL};
-    const char *word = line + strspn(line, " \t");
-    mo_field first = {word, strcspn(word, " \t:")};
-    const char *rest = word + first.length + strspn(word + first.length, " \t");
-    /* A city may be called "Dimension Data". */
-    for (const char *const *key = keys; *key && (*rest == ':' || !strpbrk(rest, ",;")); key++)
-        if (mo_field_is_name(first, *key))
-            return (format){.kind = TSPLIB};
+    if (is_tsplib_key(line))
+        return (format){.kind = TSPLIB};
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        if (!reading_has_column(line, *separator, "x") ||
-            !reading_has_column(line, *separator, "y"))
+        struct axis x, y;
+        if (!find_axis(line, *separator, "x", &x) || !find_axis(line, *separator, "y", &y))
             continue;
         const char *const *label = labels;
         while (*label && !reading_has_column(line, *separator, *label))
             label++;
-        return (format){HEADED, *label, *separator == ' ' || *line == '#'};
+        return (format){HEADED, *label, *separator == ' ' || *line == '#', x, y};
     }
     return (format){.kind = BARE};
 }
@@ -57,7 +77,8 @@ static mo_status scan_lines(mo_lines *lines, format *found, mo_error *error)
     while (status == MO_OK && lines->text && lines->number <= MO_TABLE_MOST_TITLE_LINES + 1 &&
            found->kind != TSPLIB) {
         format here = format_of_line(lines->text);
-        bool is_under_header = here.kind == HEADED && found->label && !found->may_be_title;
+        bool is_under_header = here.kind == HEADED && found->kind == HEADED &&
+                               !found->may_be_title && (found->label || here.may_be_title);
         if (here.kind != BARE && !(is_under_header && !here.label))
             *found = here;
         status = mo_lines_next(lines, error);
@@ -180,9 +201,14 @@ mo_status tsp_read(FILE *file, const char *name, tsp_input *input, mo_error *err
     mo_status status = find_format(file, name, &found, error);
     if (status != MO_OK)
         return status;
+    if (strcmp(found.x.unit, found.y.unit) != 0)
+        return MO_FAIL(error, MO_ERROR_INPUT,
+                       "%s: the columns '%s' and '%s' must have the same unit; convert one, or "
+                       "spell both alike",
+                       name, found.x.title, found.y.title);
 
     mo_lines lines = {.file = file, .name = name};
-    const char *const columns[] = {found.label, "x", "y"};
+    const char *const columns[] = {found.label, found.x.title, found.y.title};
     size_t labels = found.label != NULL;
     if (found.kind == TSPLIB)
         status = tsp_read_tsplib(&lines, input, error);

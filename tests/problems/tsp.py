@@ -227,6 +227,7 @@ MATRIX = (
         ("x,y\n0,0\n1,1\n1e300,0\n", "city 3", "1e12"),
         ("0;0\n1.5;0\n2,5;4\n", "a decimal point on line 2 and a decimal comma on line 3"),
         ("0\t0\n1,500\t0\n2\t4\n", "line 2", "the comma in '1,500'"),
+        ("x (km),y (m)\n0,0\n", "'x (km)' and 'y (m)' must have the same unit"),
         ("lat,lon\n0,0\n", "line 1", "x and y"),
         ("", "too few cities"),
     ]
@@ -264,10 +265,19 @@ def one_seed_gives_one_tour(search):
     Path("saved").unlink()
 
 
-@test
-def a_city_may_be_called_dimension():
-    Path("c.csv").write_text("name,x,y\nDimension Data,0,0\nB,3,0\nC,3,4\n")
-    assert result("auto tsp -p file=c.csv --evals 50")["report"]["length"] == 12
+@each(itertools.product(",\t|", ["Dimension Data", "Dimension", "Dimension: 2"]))
+def a_city_may_be_called_dimension(case):
+    text = f"name,x,y\n{case[1]},0,0\nB,3,0\nC,3,4\n".replace(",", case[0])
+    assert evaluate(save(text), [[0, 1, 2]]) == [12]
+
+
+@each(
+    ["name,x (km),y (km)", "name,X [m],Y [m]\n# x and y are from the map", "n,x (m),y (m)\n# x y"]
+)
+def x_and_y_may_state_one_unit(header):
+    for separator in ",\t":
+        text = f"{header}\nA,0,0\nB,3,0\nC,3,4\n".replace(",", separator)
+        assert evaluate(save(text), [[0, 1, 2]]) == [12]
 
 
 @test
