@@ -1,10 +1,12 @@
 /* Opening a problem, and its starts and desirability. */
 #include "problems/tsp/problem.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/error.h"
+#include "core/base/marks.h"
 #include "problems/common/reading.h"
 
 /* A table of so many cities stays in the cache, or under GEO saves more than it takes to fill. */
@@ -56,13 +58,32 @@ static mo_status read_compared(const char *path, tsp_problem *problem, mo_error 
     return status;
 }
 
+/* The report prints names, which could then be fed back as if they were rows. */
+static void warn_of_numbered_names(const mo_host *host, const tsp_input *input, const char *compare)
+{
+    size_t odd_row = 0;
+    for (size_t row = input->map->count; row > 0; row--) {
+        const char *name = tsp_city_name(input, row - 1);
+        double number = 0;
+        if (!name || !mo_marks_whole_number((mo_field){name, strlen(name)}, INFINITY, &number))
+            return;
+        odd_row = number != (double)row ? row : odd_row;
+    }
+    if (odd_row)
+        host->message(host, MO_MESSAGE_WARNING,
+                      "%s is read as row numbers, not as names: %zu means the city named '%.40s'",
+                      compare, odd_row, tsp_city_name(input, odd_row - 1));
+}
+
 static mo_status load(const mo_host *host, tsp_problem *problem, mo_error *error)
 {
     const char *compare = host->text(host, "compare");
     mo_status status = read_cities(host->text(host, "file"), problem, error);
     reading_warn(host, &problem->input.named.doubt);
-    if (status == MO_OK && compare)
+    if (status == MO_OK && compare) {
+        warn_of_numbered_names(host, &problem->input, compare);
         status = read_compared(compare, problem, error);
+    }
     if (status != MO_OK)
         return status;
     problem->greedy = calloc(problem->input.map->count, sizeof(double));

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import json
 import math
 import random
 from pathlib import Path
@@ -286,6 +287,16 @@ def a_point_that_may_group_thousands_in_bare_pairs_gets_a_warning():
     done = metaopt(f"eval {save(text)}", stdin="0 1 2 3")
     assert math.isclose(float(done.stdout), 1802.4) and "line 2: the point is read" in done.stderr
     assert not metaopt(f"eval {save(text.replace(';', ','))}", stdin="0 1 2 3").stderr
+
+
+@each([("3142", True), ("1234", False), ("3a42", False)])
+def a_tour_to_compare_gets_a_warning_where_names_look_like_rows(case):
+    problem = save("id,x,y\n{},0,0\n{},10,0\n{},10,10\n{},0,10\n".format(*case[0]))
+    Path("mine").write_text("1 2 3 4")
+    done = metaopt(f"run auto {problem} --evals 9 -p compare=mine --json")
+    assert json.loads(done.stdout)["report"]["compared"]["length"] == 40
+    assert ("1 means the city named '3'" in done.stderr) == case[1] == bool(done.stderr)
+    assert not metaopt(f"run auto {problem} --evals 9").stderr
 
 
 main()
