@@ -129,7 +129,7 @@ static int32_t read_compared_file(spec_reader *in, const char *path, double *sum
     spec_column columns[] = {{"dose", "doses", .takes_unit = true},
                              {"weight", "weights", .takes_unit = true},
                              {"patients", .takes_unit = true}};
-    if (spec_find_columns(in, path, columns, sizeof columns / sizeof *columns))
+    if (spec_find_columns(in, path, columns, sizeof columns / sizeof *columns, &(size_t){0}))
         return 1;
     /* Patients come before weights, but an exact name before one with a unit. */
     bool by_weight =

@@ -130,20 +130,34 @@ static int32_t check_prior(spec_reader *in)
     return spec_check_sum(in, sum);
 }
 
+/* The first that a file has is taken. */
+static const char *const weight_titles[][2] = {
+    {"weight", "weights"},
+    {"probability", "prob"},
+    {"probabilities", "probs"},
+    {"prior weight", "prior-weight"},
+    {"prior probability", "prior-probability"},
+    {"w", "wt"},
+};
+
+enum { WEIGHT_TITLES = sizeof weight_titles / sizeof *weight_titles };
+
 static int32_t read_prior_file(spec_reader *in, const char *path)
 {
     const dose_model_info *model = &dose_models[in->spec->model];
     size_t count = model->count;
-    spec_column columns[DOSE_MOST_PARAMETERS + 2];
+    spec_column columns[DOSE_MOST_PARAMETERS + WEIGHT_TITLES];
     for (size_t j = 0; j < count; j++)
         columns[j] =
             (spec_column){model->parameters[j], .other_name = other_names[in->spec->model][j]};
-    columns[count] = (spec_column){"weight", "weights", .takes_unit = true};
-    columns[count + 1] = (spec_column){"probability", "prob", .takes_unit = true};
-    if (spec_find_columns(in, path, columns, count + 2))
+    for (size_t k = 0; k < WEIGHT_TITLES; k++)
+        columns[count + k] =
+            (spec_column){weight_titles[k][0], weight_titles[k][1], .takes_unit = true};
+    size_t titles = 0;
+    if (spec_find_columns(in, path, columns, count + WEIGHT_TITLES, &titles))
         return 1;
-    if (!columns[count].found)
-        columns[count] = columns[count + 1];
+    for (size_t k = 1; k < WEIGHT_TITLES && !columns[count].found; k++)
+        columns[count] = columns[count + k];
     const char *names[DOSE_MOST_PARAMETERS + 1];
     for (size_t j = 0; j <= count; j++) {
         names[j] = columns[j].found;
@@ -159,6 +173,11 @@ static int32_t read_prior_file(spec_reader *in, const char *path)
     const double *cells = in->host->read_table(in->host, path, names, width, &rows);
     if (!cells)
         return 1;
+    if (width == count && titles > count)
+        in->host->message(in->host, MO_MESSAGE_WARNING,
+                          "%s has no column 'weight', so the guesses count equally; if an unused "
+                          "column holds their weights, rename it",
+                          path);
     dose_guess *prior = new_prior(in, rows);
     for (size_t i = 0; prior && i < rows; i++) {
         memcpy(prior[i].theta, cells + i * width, count * sizeof *cells);

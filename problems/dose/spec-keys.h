@@ -49,7 +49,9 @@ typedef struct spec_column {
 
 /* The path of a file that a key names, which the result then records. */
 const char *spec_path(spec_reader *in, const char *name);
-int32_t spec_find_columns(spec_reader *in, const char *path, spec_column *columns, size_t count);
+/* *titles is how many the header has, wanted or not. */
+int32_t spec_find_columns(spec_reader *in, const char *path, spec_column *columns, size_t count,
+                          size_t *titles);
 
 /* ---- A reader for each key, in spec-guesses.c, spec-criterion.c and spec-doses.c ---- */
 

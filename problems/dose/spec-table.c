@@ -32,7 +32,8 @@ static const char *spelling_in(const char *line, char separator, const spec_colu
 }
 
 /* Of lines that name as many columns, the last is the header and the others are titles. */
-static void try_header(const char *line, spec_column *columns, size_t count, size_t *most)
+static void try_header(const char *line, spec_column *columns, size_t count, size_t *most,
+                       size_t *titles)
 {
     for (const char *separator = " |\t;,"; *separator; separator++) {
         size_t named = 0;
@@ -42,6 +43,10 @@ static void try_header(const char *line, spec_column *columns, size_t count, siz
         if (named < *most)
             continue;
         *most = named;
+        *titles = 0;
+        const char *cursor = line + strspn(line, "#");
+        for (mo_field title; mo_field_next(&cursor, *separator, &title);)
+            *titles += title.length > 0;
         for (size_t c = 0; c < count; c++) {
             columns[c].found = spelling_in(line, *separator, &columns[c], &unit);
             snprintf(columns[c].unit, sizeof columns[c].unit, "%.*s", (int)unit.length, unit.text);
@@ -50,7 +55,8 @@ static void try_header(const char *line, spec_column *columns, size_t count, siz
 }
 
 /* A failure of read_table would not tell a column that is absent from one with a bad cell. */
-int32_t spec_find_columns(spec_reader *in, const char *path, spec_column *columns, size_t count)
+int32_t spec_find_columns(spec_reader *in, const char *path, spec_column *columns, size_t count,
+                          size_t *titles)
 {
     mo_lines lines = {.file = reading_open(path, &in->error), .name = path, .quoted_breaks = true};
     if (!lines.file)
@@ -58,7 +64,7 @@ int32_t spec_find_columns(spec_reader *in, const char *path, spec_column *column
     size_t most = 0;
     mo_status status = mo_lines_next(&lines, &in->error);
     while (status == MO_OK && lines.text && lines.number <= MO_TABLE_MOST_TITLE_LINES + 1) {
-        try_header(lines.text, columns, count, &most);
+        try_header(lines.text, columns, count, &most, titles);
         status = mo_lines_next(&lines, &in->error);
     }
     mo_lines_release(&lines);

@@ -122,7 +122,18 @@ def a_prior_without_weights_is_uniform():
     assert report(EMAX, "prior=prior.csv") == report({**EMAX, "prior": uniform})
 
 
-@each(["Weight (%)", "Probability", "prob (%)"])
+@each([("", ""), (",belief", ",3")])
+def a_prior_with_an_unused_column_and_no_weights_gets_a_warning(case):
+    Path("prior.csv").write_text(
+        "My prior\nE0,Emax,ED50{0}\n0,0.5,20{1}\n0,0.5,40{1}\n".format(*case)
+    )
+    warning = metaopt(["run", *arguments(EMAX, "prior=prior.csv")]).stderr
+    assert ("the guesses count equally" in warning) == bool(case[0])
+
+
+@each(
+    ["Weight (%)", "Probability", "prob (%)", "prior weight", "Prior_Weight", "w", "probabilities"]
+)
 def a_priors_weights_may_have_another_title(title):
     Path("prior.csv").write_text(f"E0,Emax,ED50,{title}\n0,0.5,20,25\n0,0.5,40,75\n")
     assert report(EMAX, "prior=prior.csv")["doses"] == report({**EMAX, "prior": PRIOR})["doses"]
