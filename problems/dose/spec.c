@@ -159,6 +159,18 @@ static int32_t check_file_keys(spec_reader *in, json_t *file, const char *path)
     return 1;
 }
 
+/* A solved case holds its design under these keys; elsewhere they are meant as input. */
+static void warn_of_design(const mo_host *host, json_t *file, const char *path)
+{
+    const char *key = json_file_member(file, "doses") ? "doses" : "weights";
+    if (json_file_member(file, key) && !json_file_member(file, "criterion_value") &&
+        !json_file_member(file, "loss"))
+        host->message(host, MO_MESSAGE_WARNING,
+                      "%s: '%s' is passed over; give the available doses as dose-levels, or a "
+                      "design of your own as compare",
+                      path, key);
+}
+
 /* A typed null takes away what the file gives. */
 static int32_t parse_typed(spec_reader *in, const char *name, const char *text, json_t **value)
 {
@@ -204,6 +216,8 @@ static int32_t read_keys(spec_reader *in)
     if (path && (json_file_read_case(path, host->text(host, "id"), &file, &in->error) ||
                  !spec_keep(in, file) || check_file_keys(in, file, path)))
         return 1;
+    if (path)
+        warn_of_design(host, file, path);
     for (size_t k = 0; k < KEYS; k++)
         if (read_key(in, &keys[k], file, path))
             return 1;

@@ -270,4 +270,13 @@ def refuses_a_table(case):
     refused(EMAX, [f"{case[0]}=table.csv"], "table.csv", case[2])
 
 
+@each(["doses", "weights"])
+def a_design_in_a_spec_gets_a_warning_unless_it_is_a_solution(key):
+    spec = {**EMAX, key: [0, 50, 150]}
+    warning = metaopt(["run", *arguments(spec)]).stderr
+    assert all(part in warning for part in (f"'{key}' is passed over", "dose-levels", "compare"))
+    for solved in ("loss", "criterion_value"):
+        assert not metaopt(["run", *arguments({**spec, solved: 1})]).stderr
+
+
 main()
