@@ -13,6 +13,7 @@ SAVED = {
         "\ufeffResistance by class;;;\r\n\r\nName;Resistance (per m);CLASS;Habitat\r\n"
         '"wood; old";1;1;TRUE\r\n;;;\r\ncrop;1.200,5;2;\r\n'
     ),
+    "with square brackets": "class,habitat,resistance [rel (1)]\n1,yes,1\n2,no,1200.5\n",
     "as UTF-16": "class\tresistance\thabitat\n2\t1,200.5\t0\n1\tNA\t1\n".encode("utf-16"),
 }
 

@@ -58,9 +58,9 @@ typedef struct reader {
 /* A unit may follow in brackets, as in "Cost (EUR/ha)". */
 static land_column column_named(mo_field field)
 {
-    const char *bracket = memchr(field.text, '(', field.length);
-    if (bracket)
-        field.length = (size_t)(bracket - field.text);
+    for (size_t at = 0; at < field.length; at++)
+        if (field.text[at] == '(' || field.text[at] == '[')
+            field.length = at;
     while (field.length > 0 && field.text[field.length - 1] == ' ')
         field.length--;
     land_column column = 0;
