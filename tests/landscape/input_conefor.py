@@ -101,6 +101,26 @@ def a_point_that_may_group_thousands_gets_a_warning():
     assert "decimal mark" not in warnings("1 2 9.5\n2 3 1.200\n")
 
 
+@each(
+    [
+        ("area,id\n1,10\n2,5\n3,20\n", DISTANCES, "n.txt, line 1: the header gives another order"),
+        ("# Area (ha) patch_id\n" + NODES, DISTANCES, "n.txt, line 1: the header gives another"),
+        (NODES, "dist;a;b\n" + DISTANCES, "c.txt, line 1: the header gives another order"),
+        (NODES, "from to probability\n" + DISTANCES, "-p connection-type=probability"),
+        ("P1 n/a\n" + NODES, DISTANCES, "n.txt, line 1: passed over"),
+        (NODES + "#4 10\n", DISTANCES, "n.txt, line 4: passed over"),
+        ("Area of patches\nPatch ID,Patch area\n" + NODES, "# of 2021\n" + DISTANCES, ""),
+        (NODES, "Distance between nodes\nid1 id2 distance (m)\n" + DISTANCES, ""),
+    ]
+)
+def a_line_that_is_passed_over_gets_a_message_if_it_may_matter(case):
+    nodes, connections, message = case
+    keys = files(nodes, connections)
+    said = metaopt(["run", *arguments(**keys)]).stderr
+    assert message in said and said.count(".txt") == bool(message), said
+    assert is_close(report(**keys)["before"]["pc_numerator"], PC)
+
+
 FAULTY = {
     "n.txt has no node": {"nodes": "id area\n"},
     "n.txt has no habitat": {"nodes": "1 5 0\n"},

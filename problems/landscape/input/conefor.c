@@ -1,5 +1,6 @@
 #include "problems/landscape/input/conefor.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "core/base/arrays.h"
@@ -22,6 +23,8 @@ typedef struct reader {
     size_t count;                 /* up to the last that is not empty; may pass MOST_FIELDS */
     size_t rows, titles;
     mo_marks marks;
+    size_t ids; /* the fields of a row before its value */
+    land_connection_type type;
 } reader;
 
 /* What follows the first id separates the fields, since a comma further on may be a decimal mark.
@@ -50,18 +53,91 @@ static bool is_title(const reader *in)
     return !mo_field_number(in->fields[0], &number) && !mo_field_number(in->fields[1], &number);
 }
 
-/* Passes over titles and a header before the first row. */
-static mo_status next_row(reader *in, mo_error *error)
+/* What a title names. Of two words the later here counts, as in "patch area" and "area id". */
+typedef enum meaning { UNKNOWN, NODE, DISTANCE, PROBABILITY, ADJACENCY, AREA, ID } meaning;
+
+static meaning meaning_of(mo_field title)
+{
+    static const struct {
+        const char *word;
+        meaning means;
+    } words[] = {{"node", NODE},
+                 {"patch", NODE},
+                 {"from", NODE},
+                 {"to", NODE},
+                 {"distance", DISTANCE},
+                 {"dist", DISTANCE},
+                 {"probability", PROBABILITY},
+                 {"prob", PROBABILITY},
+                 {"p", PROBABILITY},
+                 {"adjacency", ADJACENCY},
+                 {"area", AREA},
+                 {"attribute", AREA},
+                 {"id", ID},
+                 {"fid", ID}};
+    meaning found = UNKNOWN;
+    for (size_t start = 0, end = 0; start < title.length; start = ++end) {
+        while (end < title.length && isalpha((unsigned char)title.text[end]))
+            end++;
+        for (size_t w = 0; w < sizeof words / sizeof *words; w++)
+            if (words[w].means > found &&
+                mo_field_is_name((mo_field){title.text + start, end - start}, words[w].word))
+                found = words[w].means;
+    }
+    return found == ID ? NODE : found;
+}
+
+/* Fields are taken by position, so a header should agree. Returns whether the line is surely one.
+ */
+static bool check_header(const reader *in, mo_error *doubt)
+{
+    static const char *const types[] = {"distance", "probability", "adjacency"};
+    const char *cursor = in->lines.text + strspn(in->lines.text, "# \t");
+    const char *separator = strpbrk(cursor, ",;|\t");
+    meaning titles[MOST_FIELDS] = {UNKNOWN};
+    size_t count = 0;
+    for (mo_field title; mo_field_next(&cursor, *(separator ? separator : " "), &title);) {
+        if (title.length == 0 || strchr("([", *title.text))
+            continue;
+        if (count == MOST_FIELDS)
+            return false;
+        titles[count++] = meaning_of(title);
+    }
+    meaning first = titles[0], last_id = titles[in->ids - 1], value = titles[in->ids];
+    /* Words between spaces may be prose, so they must name a node out of place. */
+    if (value == NODE ? first != NODE || last_id != NODE
+                      : separator && count > in->ids && (first > NODE || last_id > NODE))
+        mo_error_format(doubt,
+                        "%s, line %zu: the header gives another order, but each row is read as %s; "
+                        "put the columns in that order",
+                        in->lines.name, in->lines.number,
+                        in->ids == 1 ? "an id and then an attribute" : "two ids and then a value");
+    else if (in->ids == 2 && value >= DISTANCE && value <= ADJACENCY &&
+             (land_connection_type)(value - DISTANCE) != in->type)
+        mo_error_format(doubt,
+                        "%s, line %zu: the values are read as %s; if the header is right, give "
+                        "-p connection-type=%s",
+                        in->lines.name, in->lines.number, types[in->type], types[value - DISTANCE]);
+    return value > NODE;
+}
+
+/* Passes over comments, and titles and a header before the first row. */
+static mo_status next_row(reader *in, land_conefor *conefor, mo_error *error)
 {
     mo_status status = MO_OK;
     while ((status = mo_lines_next(&in->lines, error)) == MO_OK && in->lines.text) {
-        if (mo_row_is_empty(in->lines.text))
-            continue;
-        split_line(in);
-        if (in->rows > 0 || !is_title(in) || in->titles++ > MO_TABLE_MOST_TITLE_LINES) {
-            in->rows++;
-            break;
+        const char *text = in->lines.text + strspn(in->lines.text, " \t");
+        if (!mo_row_is_empty(text)) {
+            split_line(in);
+            if (in->rows > 0 || !is_title(in) || in->titles++ > MO_TABLE_MOST_TITLE_LINES) {
+                in->rows++;
+                break;
+            }
         }
+        bool is_header = in->rows == 0 && check_header(in, &conefor->doubt);
+        bool is_remark = text[0] == '#' && strchr(" \t#", text[1]);
+        if (!is_header && !is_remark && !conefor->skipped_line && strpbrk(text, "0123456789"))
+            conefor->skipped_line = in->lines.number;
     }
     return status;
 }
@@ -168,9 +244,9 @@ static mo_status index_nodes(const reader *in, land_conefor *conefor, mo_error *
 mo_status land_nodes_read(FILE *file, const char *name, land_conefor *conefor, mo_error *error)
 {
     conefor->node_file = name;
-    reader in = {.lines = {.file = file, .name = name}};
+    reader in = {.lines = {.file = file, .name = name}, .ids = 1};
     mo_status status = MO_OK;
-    while (status == MO_OK && (status = next_row(&in, error)) == MO_OK && in.lines.text)
+    while (status == MO_OK && (status = next_row(&in, conefor, error)) == MO_OK && in.lines.text)
         status = read_node(&in, conefor, error);
     if (status == MO_OK)
         status = mo_marks_settle(&in.marks, name, in.separator, error);
@@ -277,9 +353,11 @@ static void merge_pairs(const mo_marks *marks, land_connection_type type, land_c
 mo_status land_connections_read(FILE *file, const char *name, land_connection_type type,
                                 land_conefor *conefor, mo_error *error)
 {
-    reader in = {.lines = {.file = file, .name = name}};
+    reader in = {.lines = {.file = file, .name = name}, .ids = 2, .type = type};
+    conefor->skipped_line = 0;
+    *conefor->doubt.message = '\0';
     mo_status status = MO_OK;
-    while (status == MO_OK && (status = next_row(&in, error)) == MO_OK && in.lines.text)
+    while (status == MO_OK && (status = next_row(&in, conefor, error)) == MO_OK && in.lines.text)
         status = read_connection(&in, type, conefor, error);
     if (status == MO_OK && in.rows == 0 && in.titles > 1)
         status = MO_FAIL(error, MO_ERROR_INPUT,

@@ -41,7 +41,11 @@ typedef struct land_conefor {
     land_connection *connections;
     size_t connection_count;
     size_t unequal_lines[2]; /* the first two that give a pair values far apart; or 0 */
-    size_t doubtful_line;    /* of mo_marks_doubt, in the file that was read last */
+
+    /* These are of the file that was read last. */
+    size_t doubtful_line; /* of mo_marks_doubt */
+    size_t skipped_line;  /* the first that was passed over though it may be a row; or 0 */
+    mo_error doubt;       /* how a header contradicts the reading, or empty */
 } land_conefor;
 
 mo_status land_nodes_read(FILE *file, const char *name, land_conefor *conefor, mo_error *error);

@@ -29,8 +29,15 @@ static int32_t read_file(builder *in, bool is_of_nodes)
                            ? land_nodes_read(file, path, &in->files, &error)
                            : land_connections_read(file, path, in->type, &in->files, &error);
     fclose(file);
+    if (*in->files.doubt.message)
+        host->message(host, MO_MESSAGE_WARNING, "%s", in->files.doubt.message);
     if (status != MO_OK)
         return host->fail(host, "%s", error.message);
+    if (in->files.skipped_line)
+        host->message(host, MO_MESSAGE_NOTE,
+                      "%s, line %zu: passed over as a title or a comment; a row starts with an id, "
+                      "which is a whole number",
+                      path, in->files.skipped_line);
     land_warn_of_point(host, path, in->files.doubtful_line);
     if (in->files.unequal_lines[0])
         host->message(host, MO_MESSAGE_WARNING,
