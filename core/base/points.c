@@ -4,6 +4,10 @@
 
 #include "core/base/error.h"
 #include "core/base/fields.h"
+#include "core/base/table.h"
+
+/* In a header: each is compared with every variable. */
+enum { MOST_UNKNOWN_TITLES = 20 };
 
 /* One way of splitting a line. */
 typedef struct reading {
@@ -78,11 +82,11 @@ static reading read_best_way(const char *line, double *x, size_t dimension)
 }
 
 /* So that a result's "x" can be pasted. */
-static const char *without_brackets(char *line)
+static char *without_brackets(char *line, const char *pair)
 {
     line += strspn(line, " \t");
-    char *close = strrchr(line, ']');
-    if (*line != '[' || !close || close[1 + strspn(close + 1, " \t,")] != '\0')
+    char *close = strrchr(line, pair[1]);
+    if (*line != pair[0] || !close || close[1 + strspn(close + 1, " \t,")] != '\0')
         return line;
     *close = '\0';
     return line + 1;
@@ -105,27 +109,45 @@ static size_t variable_named(const mo_points *points, mo_field field, size_t lik
         size_t j = (likely + tried) % points->dimension;
         char numbered[24];
         snprintf(numbered, sizeof numbered, "x%zu", j + 1);
-        if (mo_field_is_name(field,
-                             points->names && points->names[j] ? points->names[j] : numbered))
+        const char *name = points->names && points->names[j] ? points->names[j] : numbered;
+        if (mo_field_is_name(field, name) || mo_table_title_has_unit(field, name, &(mo_field){0}))
             return j;
     }
     return points->dimension;
 }
 
-/* Numbers are taken by position, so a header that names the variables must agree. */
-static mo_status check_header(const mo_points *points, double *scratch, mo_error *error)
+/* Passes over a unit that spaces have parted from its name, and drops Python's quotes. */
+static bool next_title(const char **cursor, char separator, mo_field *title)
 {
-    const char *cursor = points->lines.text + strspn(points->lines.text, "# \t");
-    if (read_best_way(cursor, scratch, points->dimension).fields != points->dimension)
-        return MO_OK;
-    const char *separator = strpbrk(cursor, ",;|");
+    do {
+        if (!mo_field_next(cursor, separator, title))
+            return false;
+    } while (separator == ' ' && strchr("([", *title->text));
+    if (title->length > 1 && title->text[0] == '\'' && title->text[title->length - 1] == '\'')
+        *title = (mo_field){title->text + 1, title->length - 2};
+    return true;
+}
+
+/* Numbers are taken by position, so a header that names the variables must agree. */
+static mo_status check_header(const mo_points *points, char *line, mo_error *error)
+{
+    const char *header =
+        without_brackets(without_brackets(line + strspn(line, "# \t"), "[]"), "()");
+    const char *cursor = header, *separator = strpbrk(header, ",;|\t");
     separator = separator ? separator : " ";
     mo_field field;
-    for (size_t j = 0; mo_field_next(&cursor, *separator, &field); j++) {
+    size_t width = 0, unknown = 0;
+    for (size_t j = 0; next_title(&cursor, *separator, &field); j++)
+        width = field.length > 0 ? j + 1 : width;
+    cursor = width == points->dimension ? header : NULL;
+    for (size_t j = 0; next_title(&cursor, *separator, &field); j++) {
         size_t named = variable_named(points, field, j);
-        if (named == points->dimension)
-            break;
-        if (named != j)
+        if (named == points->dimension) {
+            /* Words between spaces may be prose, and after x0 the titles count from 0. */
+            if ((*separator == ' ' && !mo_field_is_name(field, "id")) ||
+                mo_field_is_name(field, "x0") || ++unknown > MOST_UNKNOWN_TITLES)
+                break;
+        } else if (named != j)
             return mo_lines_fail(&points->lines, error,
                                  "'%.*s' heads column %zu, but is variable %zu; put the columns "
                                  "in the problem's order",
@@ -148,17 +170,18 @@ mo_status mo_points_next(mo_points *points, double *x, mo_error *error)
             return MO_OK;
         if (mo_row_is_empty(lines->text)) {
             /* NumPy writes a header as a comment. */
-            status = points->count == 0 ? check_header(points, x, error) : MO_OK;
+            status = points->count == 0 ? check_header(points, lines->text, error) : MO_OK;
             if (status != MO_OK)
                 return status;
             continue;
         }
 
-        reading line = read_best_way(without_brackets(lines->text), x, points->dimension);
+        char *text = without_brackets(lines->text, "[]");
+        reading line = read_best_way(text, x, points->dimension);
         if (points->count == 0 && is_title(line, points->dimension)) {
             if (!points->title_line)
                 points->title_line = lines->number;
-            status = check_header(points, x, error);
+            status = check_header(points, text, error);
             if (status != MO_OK)
                 return status;
             continue;
