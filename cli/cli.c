@@ -90,6 +90,14 @@ mo_status cli_read_count(const cli_arguments *arguments, const char *option, dou
     return MO_OK;
 }
 
+void cli_note_titles(const mo_points *points)
+{
+    if (points->count == 1 && points->title_line)
+        fprintf(stderr,
+                "metaopt: note: %s: the points start at line %zu, after a title or header\n",
+                points->lines.name, points->lines.number);
+}
+
 mo_status cli_require(const cli_arguments *arguments, const char *option, const char *what,
                       const char **value, mo_error *error)
 {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "cli/arguments.h"
+#include "core/base/points.h"
 
 enum {
     EXIT_FINISHED = 0,
@@ -43,6 +44,9 @@ mo_status cli_require(const cli_arguments *arguments, const char *option, const 
 
 /* That of --seed, or else one drawn from the system. */
 mo_status cli_read_seed(const cli_arguments *arguments, uint64_t *seed, mo_error *error);
+
+/* Call it after each point: at the first, it tells of any lines passed over. */
+void cli_note_titles(const mo_points *points);
 
 /* The rows of an option table that cli_open_problem reads. */
 #define CLI_PROBLEM_OPTIONS                                                                        \

@@ -22,10 +22,7 @@ static mo_status evaluate_each(mo_problem *problem, mo_points *points, double *x
         mo_status status = mo_points_next(points, x, error);
         if (status != MO_OK || !points->lines.text)
             return status;
-        if (points->count == 1 && points->title_line)
-            fprintf(stderr,
-                    "metaopt: note: %s: the points start at line %zu, after a title or header\n",
-                    points->lines.name, points->lines.number);
+        cli_note_titles(points);
         double *value = x + points->dimension;
         status = mo_problem_evaluate(problem, x, 1, value, error);
         if (status != MO_OK) {

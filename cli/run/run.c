@@ -19,6 +19,7 @@ static mo_status add_starts(run *self, const char *path, mo_error *error)
     double *x = calloc(shape->dimension, sizeof *x);
     mo_status status = x ? mo_points_next(&points, x, error) : MO_OUT_OF_MEMORY(error);
     while (status == MO_OK && points.lines.text) {
+        cli_note_titles(&points);
         status = mo_solver_add_start(self->solver, x, error);
         if (status == MO_OK)
             status = mo_points_next(&points, x, error);

@@ -166,4 +166,12 @@ def an_example_says_where_its_files_are():
     assert "share/doc/metaopt" not in metaopt("describe expr").stdout
 
 
+@test
+def a_line_passed_over_before_the_start_points_gets_a_note():
+    Path("start").write_text("(1, 2)\n3, 4\n")
+    done = metaopt(f"{SPHERE} --dim 2 --start start --evals 1 --json")
+    assert json.loads(done.stdout)["best"]["x"] == [3, 4]
+    assert "start: the points start at line 2" in done.stderr
+
+
 main()
