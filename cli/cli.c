@@ -17,6 +17,7 @@
 #include "core/base/json.h"
 #include "core/base/names.h"
 #include "core/base/number.h"
+#include "core/base/settings.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 60.0
 
@@ -82,6 +83,8 @@ mo_status cli_read_count(const cli_arguments *arguments, const char *option, dou
     double read = 0;
     if (!text)
         return MO_OK;
+    if (mo_count_check_spelling(option, text, strlen(text), error) != MO_OK)
+        return MO_ERROR_INPUT;
     if (!mo_number_parse(text, &read) || read != floor(read) || read < least || read > most)
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "--%s must be a whole number from %.0f to %.0f, not '%.100s'", option, least,

@@ -213,6 +213,12 @@ static mo_status keep(section_keys *keys, const mo_parameter *parameter, const o
     return status;
 }
 
+static bool is_count(const section_owner *owner, const mo_parameter *parameter, const own_key *key)
+{
+    parameter = parameter ? parameter : parameter_in(mo_solver_options(owner->solver), key->name);
+    return parameter ? parameter->type == MO_TYPE_INTEGER : key->role == WHOLE;
+}
+
 static mo_status read_key(const section_owner *owner, const char *name, const char *text,
                           section_keys *keys, mo_error *error)
 {
@@ -220,6 +226,9 @@ static mo_status read_key(const section_owner *owner, const char *name, const ch
     parameter = parameter ? parameter : parameter_in(owner->discrete, name);
     const own_key *key = NULL;
     mo_status status = parameter ? MO_OK : find_own_key(owner, name, &key, error);
+    /* Before ranges and formulas are worked out, which loses the spelling. */
+    if (status == MO_OK && is_count(owner, parameter, key))
+        status = mo_count_check_spelling(name, text, strcspn(text, "#;"), error);
     if (status != MO_OK)
         return status;
     json_t *list = NULL;

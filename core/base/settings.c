@@ -1,5 +1,6 @@
 #include "core/base/settings.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,6 +57,20 @@ void mo_parameter_domain(const mo_parameter *parameter, char *text, size_t size)
                  mo_number_exact(parameter->most).text);
 }
 
+mo_status mo_count_check_spelling(const char *name, const char *text, size_t length,
+                                  mo_error *error)
+{
+    for (const char *point = text; (point = strstr(point, ".000")) && point < text + length;
+         point++)
+        if (point > text && isdigit((unsigned char)point[-1]) &&
+            strspn(point + 4, "0123456789eE") == 0)
+            return MO_FAIL(error, MO_ERROR_INPUT,
+                           "%s: the point in '%.*s' may be a decimal mark or may group thousands; "
+                           "write the whole number without it, as in 10 or 10000",
+                           name, length < 100 ? (int)length : 100, text);
+    return MO_OK;
+}
+
 static bool read_number(const mo_parameter *parameter, const char *text, double *number)
 {
     if (!mo_number_parse(text, number))
@@ -85,6 +100,9 @@ static bool read_choice(const mo_parameter *parameter, const char *text, double 
 static mo_status assign(mo_settings *settings, size_t i, const char *text, mo_error *error)
 {
     const mo_parameter *parameter = &settings->table[i];
+    if (parameter->type == MO_TYPE_INTEGER &&
+        mo_count_check_spelling(parameter->name, text, strlen(text), error) != MO_OK)
+        return MO_ERROR_INPUT;
     double number = NAN;
     char spelling[128] = "";
     bool valid = parameter->type == MO_TYPE_TEXT || *text != '\0';

@@ -28,4 +28,8 @@ bool mo_settings_is(const mo_settings *settings, const char *name, const char *t
 /* What a parameter accepts, to follow "must be": "a whole number from 1 to 9". */
 void mo_parameter_domain(const mo_parameter *parameter, char *text, size_t size);
 
+/* Refuses a number like 10.000 that starts in the first `length` bytes of a count's text. */
+mo_status mo_count_check_spelling(const char *name, const char *text, size_t length,
+                                  mo_error *error);
+
 #endif

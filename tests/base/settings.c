@@ -44,6 +44,7 @@ static void bad_values_say_what_would_be_right(void)
     static const char *const cases[][3] = {
         {"swarm-size", "1", "a whole number from 2 to 1000000, not '1'"},
         {"swarm-size", "2.5", "a whole number"},
+        {"swarm-size", "10.000", "may group thousands"},
         {"swarm-size", "0x10", "a whole number"},
         {"swarm-size", "", "a whole number"},
         {"rate", "nan", "a number from 0 to 1"},

@@ -107,6 +107,10 @@ def it_reads_as_people_save_it(form):
         (f"[algorithm cso]\nphi = 0,3\n{SPHERE}", "line 2", "decimal point"),
         (f"[algorithm cso]\nphi = 0.1..0.3\n{SPHERE}", "line 2", "step"),
         (f"{PSO}evals = 10,000\n{SPHERE}", "line 2", "one number or several"),
+        (f"{PSO}evals = 10.000\n{SPHERE}", "line 2", "may group thousands"),
+        (f"{PSO}stall = 1.000 * dim\n{SPHERE}", "line 2", "may group thousands"),
+        (f"{PSO}runs = 1.000\n{SPHERE}", "line 2", "may group thousands"),
+        (f"{PSO}{SPHERE}dim = 2..3.000", "line 3", "may group thousands"),
         (f"{PSO}evals = 1e4 x dim\n{SPHERE}", "line 2", "1e4 * dim"),
         (f"{PSO}evals = 1e4 * din\n{SPHERE}", "line 3", "line 1", "'din'"),
         (f"{PSO}seed = 3\n{SPHERE}", "line 2", "[campaign]"),
@@ -203,6 +207,12 @@ def bounds_without_quotes_are_no_sweep():
     refusal("campaign run c.ini --dry-run", "line 6", '"x=0:1,y=0:1"')
     assert sorted(values(head + '"x=0:1","x=0:2"', "bounds")) == ["x=0:1"] * 2 + ["x=0:2"] * 2
     assert values(head + "x=0:1,,", "bounds") == ["x=0:1"] * 2
+
+
+@test
+def only_a_count_may_not_end_in_three_zero_decimals():
+    spelt = plan(f"{PSO}evals = 1.000e3 # not 1.000\ntarget = 1.000\n{SPHERE}")
+    assert spelt["cases"] == plan(f"{PSO}evals = 1000\ntarget = 1\n{SPHERE}")["cases"]
 
 
 main()

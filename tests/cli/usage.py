@@ -174,4 +174,9 @@ def a_line_passed_over_before_the_start_points_gets_a_note():
     assert "start: the points start at line 2" in done.stderr
 
 
+@each(["--evals", "--seed", "--dim"])
+def a_count_whose_point_may_group_thousands_is_refused(option):
+    refusal(f"{SPHERE} {option} 10.000", option[2:], "'10.000'", "may group thousands")
+
+
 main()
