@@ -263,7 +263,7 @@ mo_status plan_read_problems(const char *path, const campaign_subjects *algorith
     plan->folder = file ? folder_of(path) : NULL;
     json_t *sections = NULL;
     mo_status status =
-        plan->folder ? ini_read(file, path, &sections, &plan->text, error)
+        plan->folder ? ini_read(file, path, keys_start_with_colon, &sections, &plan->text, error)
                      : MO_FAIL(error, MO_ERROR_INPUT, "cannot read the campaign file '%s': %s",
                                path, strerror(errno));
     if (file)

@@ -68,10 +68,15 @@ static mo_status read_header(const mo_lines *lines, char *line, json_t *sections
     return json_array_append_new(sections, section) == 0 ? MO_OK : not_utf8(lines, error);
 }
 
-static mo_status read_key(const mo_lines *lines, char *line, json_t *sections, mo_error *error)
+static mo_status read_key(const mo_lines *lines, char *line, ini_key_test *is_key, json_t *sections,
+                          mo_error *error)
 {
     json_t *keys = json_object_get(json_array_get(sections, json_array_size(sections) - 1), "keys");
     char *equals = strchr(line, '=');
+    if (!keys && is_key && is_key(line))
+        return mo_lines_fail(lines, error,
+                             "write KEY = VALUE under a section, such as [campaign]; or, if this "
+                             "is a title, start it with #");
     if (!keys && !equals)
         return MO_OK; /* a title */
     if (!keys)
@@ -95,16 +100,18 @@ static mo_status read_key(const mo_lines *lines, char *line, json_t *sections, m
     return json_object_set_new(keys, key, entry) == 0 ? MO_OK : not_utf8(lines, error);
 }
 
-static mo_status read_line(const mo_lines *lines, json_t *sections, mo_error *error)
+static mo_status read_line(const mo_lines *lines, ini_key_test *is_key, json_t *sections,
+                           mo_error *error)
 {
     char *line = trimmed(lines->text);
     if (strchr("#;", line[strspn(line, BLANKS ",")]))
         return MO_OK;
     return *line == '[' ? read_header(lines, line, sections, error)
-                        : read_key(lines, line, sections, error);
+                        : read_key(lines, line, is_key, sections, error);
 }
 
-mo_status ini_read(FILE *file, const char *name, json_t **sections, char **text, mo_error *error)
+mo_status ini_read(FILE *file, const char *name, ini_key_test *is_key, json_t **sections,
+                   char **text, mo_error *error)
 {
     size_t length = 0, total = 0;
     *text = NULL;
@@ -119,7 +126,7 @@ mo_status ini_read(FILE *file, const char *name, json_t **sections, char **text,
         fprintf(copy, "%s\n", lines.text);
         status = total > INI_MOST_BYTES
                      ? mo_lines_fail(&lines, error, "a campaign file holds at most 1 MiB")
-                     : read_line(&lines, *sections, error);
+                     : read_line(&lines, is_key, *sections, error);
         if (status == MO_OK)
             status = mo_lines_next(&lines, error);
     }

@@ -5,6 +5,7 @@
 
 #include "campaign/values.h"
 #include "core/base/error.h"
+#include "core/base/fields.h"
 #include "core/base/json.h"
 #include "core/base/names.h"
 #include "core/base/settings.h"
@@ -263,6 +264,17 @@ mo_status keys_read(const char *path, const json_t *section, const section_owner
         }
     }
     return MO_OK;
+}
+
+bool keys_start_with_colon(const char *line)
+{
+    mo_field word = {line, strcspn(line, " \t:")};
+    if (line[word.length + strspn(line + word.length, " \t")] != ':')
+        return false;
+    const own_key *key = own_keys;
+    while (key->name && !mo_field_is_name(word, key->name))
+        key++;
+    return key->name || mo_field_is_name(word, "maximize");
 }
 
 void keys_release(section_keys *keys)

@@ -28,4 +28,7 @@ mo_status keys_read(const char *path, const json_t *section, const section_owner
                     section_keys *keys, mo_error *error);
 void keys_release(section_keys *keys);
 
+/* Whether the line starts with one of the campaign's own keys and a colon. */
+ini_key_test keys_start_with_colon;
+
 #endif

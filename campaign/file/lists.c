@@ -25,14 +25,21 @@ static bool is_numeric(const splitter *self)
     return self->kind == LIST_OF_WHOLES || self->kind == LIST_OF_NUMBERS;
 }
 
+/* Whether the ';' starts a comment, and does not part two values. */
+static bool is_remark(const splitter *self, const char *at)
+{
+    const char *next = at + 1 + strspn(at + 1, BLANKS);
+    return at > self->start && strchr(BLANKS, at[-1]) && *next != '"' && *next != '\'' &&
+           !isdigit((unsigned char)next[strspn(next, "-.")]);
+}
+
 /* A text may well hold ';' or '#', so only a '#' that stands apart starts a comment in one. */
 static bool is_end(const splitter *self, const char *at)
 {
     if (*at == '\0')
         return true;
     if (is_numeric(self) || self->kind == LIST_OF_WORDS)
-        return *at == '#' || (*at == ';' && at > self->start && strchr(BLANKS, at[-1]) &&
-                              !isdigit((unsigned char)at[1 + strspn(at + 1, BLANKS)]));
+        return *at == '#' || (*at == ';' && is_remark(self, at));
     return *at == '#' && (at == self->start || strchr(BLANKS, at[-1])) && strchr(BLANKS, at[1]);
 }
 
@@ -51,7 +58,8 @@ static bool take_quoted(splitter *self)
     const char *after = *at ? at + 1 + strspn(at + 1, BLANKS) : NULL;
     if (!after || !(strchr("#;", *after) || (*after == ',' && self->kind != LIST_OF_ONE)))
         return false;
-    self->at = *after == ',' ? after : strchr(after, '\0');
+    bool parts_values = *after == ';' && self->kind != LIST_OF_ONE && !is_remark(self, after);
+    self->at = *after == ',' || parts_values ? after : strchr(after, '\0');
     return true;
 }
 
@@ -143,10 +151,17 @@ static bool is_inside_a_number(const splitter *self)
     return self->kind == LIST_OF_NUMBERS || (*next == '0' && following > 1);
 }
 
+static mo_status refuse_semicolon(const splitter *self)
+{
+    return MO_FAIL(self->error, MO_ERROR_INPUT,
+                   "'%.100s' has a semicolon; a list takes commas, and a comment starts with #",
+                   self->start);
+}
+
 static mo_status take_item(splitter *self)
 {
     if (take_quoted(self))
-        return add(self, json_string(self->item));
+        return *self->at == ';' ? refuse_semicolon(self) : add(self, json_string(self->item));
     bool opens_quote = (*self->at == '"' || *self->at == '\'') && !strchr(self->at + 1, *self->at);
     take_plain(self);
     if (opens_quote)
@@ -160,9 +175,7 @@ static mo_status take_item(splitter *self)
                        "and no commas, and put a space after each comma of a list",
                        self->start);
     if (is_numeric(self) && strchr(self->item, ';'))
-        return MO_FAIL(self->error, MO_ERROR_INPUT,
-                       "'%.100s' has a semicolon; a list takes commas, and a comment starts with #",
-                       self->start);
+        return refuse_semicolon(self);
     const char *colon = self->kind == LIST_OF_NAMES ? strrchr(self->item, ':') : NULL;
     int prefix = colon ? (int)(colon + 1 - self->item) : 0;
     range of;

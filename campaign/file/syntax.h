@@ -10,10 +10,14 @@
 
 enum { INI_MOST_BYTES = 1 << 20, INI_MOST_KEYS = 200, LIST_MOST_ITEMS = 100000 };
 
+/* Whether a line above the first section is meant as a key, and so is no title. */
+typedef bool ini_key_test(const char *line);
+
 /* Leaves a list of {kind, names, line, keys: {KEY: {text, line}}}, where `kind` is campaign,
  * algorithm or problem, and the file's lines as one text. The caller frees both, even after a
- * failure. */
-mo_status ini_read(FILE *file, const char *name, json_t **sections, char **text, mo_error *error);
+ * failure. `is_key` may be NULL. */
+mo_status ini_read(FILE *file, const char *name, ini_key_test *is_key, json_t **sections,
+                   char **text, mo_error *error);
 
 /* In place, as names are compared: lower case, and '-' for '_'. */
 void ini_normalise(char *name);

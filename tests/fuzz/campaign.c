@@ -58,7 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = NULL;
     const char *key = NULL;
     mo_error error;
-    require_explained(ini_read(file, "input", &sections, &text, &error), &error);
+    require_explained(ini_read(file, "input", NULL, &sections, &text, &error), &error);
     for (size_t i = 0; i < json_array_size(sections); i++) {
         try_value(mo_json_member_text(json_array_get(sections, i), "names"));
         json_object_foreach (json_object_get(json_array_get(sections, i), "keys"), key, entry)

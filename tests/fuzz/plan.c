@@ -30,7 +30,7 @@ static bool names_only_known(const char *path)
     REQUIRE(file);
     json_t *sections = NULL;
     char *text = NULL;
-    bool only_known = ini_read(file, path, &sections, &text, &(mo_error){0}) == MO_OK;
+    bool only_known = ini_read(file, path, NULL, &sections, &text, &(mo_error){0}) == MO_OK;
     for (size_t i = 0; only_known && i < json_array_size(sections); i++) {
         json_t *names = NULL;
         const json_t *section = json_array_get(sections, i);
