@@ -26,6 +26,7 @@ mo_status mo_marks_infer(mo_marks *marks, const char *name, char separator, mo_e
 /* These are for settled marks. The first line with a number like 1.234 that no other settles; or
  * 0. */
 size_t mo_marks_doubt(const mo_marks *marks);
+#define MO_MARKS_DOUBT "the point is read as a decimal mark; if it groups thousands, remove it"
 double mo_marks_value(const mo_marks *marks, mo_spelt_number number);
 
 /* These need no marks: 1,234 may mean two things, so it is no number to them. */

@@ -124,10 +124,8 @@ static mo_status settle_marks(mo_table_reader *in, mo_error *error)
             in->table.cells[cell] = mo_marks_value(&in->marks, number);
     }
     if (in->separator == ';' && mo_marks_doubt(&in->marks) && !*in->table.doubt.message)
-        mo_error_format(&in->table.doubt,
-                        "%s, line %zu: the point is read as a decimal mark; if it groups "
-                        "thousands, remove it",
-                        in->lines.name, mo_marks_doubt(&in->marks));
+        mo_error_format(&in->table.doubt, "%s, line %zu: " MO_MARKS_DOUBT, in->lines.name,
+                        mo_marks_doubt(&in->marks));
     return status;
 }
 

@@ -148,10 +148,8 @@ static mo_status read_pairs(mo_lines *lines, mo_marks *marks, mo_spelt_number **
     if (status == MO_OK)
         status = mo_marks_settle(marks, lines->name, *separator, error);
     if (status == MO_OK && *separator == ';' && mo_marks_doubt(marks))
-        mo_error_format(&table->doubt,
-                        "%s, line %zu: the point is read as a decimal mark; if it groups "
-                        "thousands, remove it",
-                        lines->name, mo_marks_doubt(marks));
+        mo_error_format(&table->doubt, "%s, line %zu: " MO_MARKS_DOUBT, lines->name,
+                        mo_marks_doubt(marks));
     return status;
 }
 

@@ -235,8 +235,7 @@ static bool settle_marks(reader *in)
         marks->comma = line_of_other_comma(in);
     source->status = mo_marks_settle(marks, source->path, rows->separator, source->error);
     if (source->status == MO_OK && rows->separator == ';' && mo_marks_doubt(marks))
-        dag_source_warn(source, mo_marks_doubt(marks),
-                        "the point is read as a decimal mark; if it groups thousands, remove it");
+        dag_source_warn(source, mo_marks_doubt(marks), MO_MARKS_DOUBT);
     return source->status == MO_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include <metaopt/maths.h>
 
+#include "core/base/marks.h"
 #include "core/base/number.h"
 #include "problems/common/reading.h"
 
@@ -19,10 +20,7 @@ FILE *land_open_file(const mo_host *host, const char *path)
 void land_warn_of_point(const mo_host *host, const char *path, size_t line)
 {
     if (line > 0)
-        host->message(host, MO_MESSAGE_WARNING,
-                      "%s, line %zu: the point is read as a decimal mark; if it groups thousands, "
-                      "save the numbers without it",
-                      path, line);
+        host->message(host, MO_MESSAGE_WARNING, "%s, line %zu: " MO_MARKS_DOUBT, path, line);
 }
 
 const char *land_keep_text(const mo_host *host, const char *text)
