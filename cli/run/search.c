@@ -176,10 +176,14 @@ static mo_status start(run *self, mo_error *error)
         status = spread_problem(outcome->problem_name, self->problem, self->solver, error);
     if (status == MO_OK)
         status = files_open(&self->files, arguments, outcome, error);
-    if (status == MO_OK && !paths_are_one(outcome->checkpoint, outcome->resumed_from))
+    /* A new run's start replaces the log, and a resume's may yet be refused. */
+    if (status == MO_OK && !outcome->resumed_from)
         status = run_keep_unfinished(self, error);
     if (status == MO_OK)
         status = mo_solver_start(self->solver, error);
+    if (status == MO_OK && outcome->resumed_from &&
+        !paths_are_one(outcome->checkpoint, outcome->resumed_from))
+        status = run_keep_unfinished(self, error);
     if (status == MO_OK && outcome->checkpoint)
         status = save_first(self, error);
     watch_plan plan = {.show_progress = !cli_has(arguments, "quiet") && isatty(STDERR_FILENO),

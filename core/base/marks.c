@@ -21,6 +21,14 @@ bool mo_marks_read(mo_marks *marks, size_t line, mo_field field, mo_spelt_number
     return true;
 }
 
+size_t mo_marks_take_comma(mo_marks *marks, size_t line)
+{
+    if (marks->point || marks->comma || line == 0)
+        return 0;
+    marks->comma = line;
+    return marks->doubtful_point;
+}
+
 mo_status mo_marks_infer(mo_marks *marks, const char *name, char separator, mo_error *error)
 {
     if (marks->point && marks->comma)

@@ -17,6 +17,13 @@ typedef struct mo_marks {
 /* As mo_field_number, and notes the mark. */
 bool mo_marks_read(mo_marks *marks, size_t line, mo_field field, mo_spelt_number *number);
 
+/* Where the numbers read show no mark, takes the comma on that line of another column, if not 0.
+ * It may be a list's, so this returns the line of a number that it makes 1,000 times larger, or 0.
+ */
+size_t mo_marks_take_comma(mo_marks *marks, size_t line);
+#define MO_MARKS_GROUPED                                                                           \
+    "the point is read as grouping thousands, since another column has a decimal comma"
+
 /* For when the whole file has been read. It refuses a file that has both marks, and a number like
  * 1,234 that no other settles. */
 mo_status mo_marks_settle(mo_marks *marks, const char *name, char separator, mo_error *error);

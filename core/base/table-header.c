@@ -218,17 +218,22 @@ bool mo_table_has_numbers_at(const mo_table_reader *in, size_t position)
     return false;
 }
 
+void mo_table_doubt(mo_table_reader *in, size_t line, const char *text)
+{
+    if (line > 0 && !*in->table.doubt.message)
+        mo_error_format(&in->table.doubt, "%s, line %zu: %s", in->lines.name, line, text);
+}
+
 /* A spreadsheet does not quote a label such as #1. */
 static void doubt_comment(void *context)
 {
     mo_table_reader *in = context;
     const char *text = in->lines.text;
-    if (!*in->table.doubt.message && text[0] == '#' && !strchr(" \t#", text[1]) &&
-        has_number_in(in, in->count - 1) && !mo_table_has_numbers_at(in, 0))
-        mo_error_format(&in->table.doubt,
-                        "%s, line %zu: a row that starts with # is a comment, and is left out; if "
-                        "it is data, remove the #",
-                        in->lines.name, in->lines.number);
+    if (text[0] == '#' && !strchr(" \t#", text[1]) && has_number_in(in, in->count - 1) &&
+        !mo_table_has_numbers_at(in, 0))
+        mo_table_doubt(in, in->lines.number,
+                       "a row that starts with # is a comment, and is left out; if it is data, "
+                       "remove the #");
 }
 
 mo_header_rule mo_table_rule(mo_table_reader *in)

@@ -29,8 +29,10 @@ typedef struct mo_table_reader {
     size_t last_position, tabs_before_last, tabs; /* the latter two in the header */
     size_t loose_units; /* fields of the header, such as (m), that are no titles */
     bool has_full_row;
-    size_t totals;                /* rows that are named like one */
-    size_t total_row, total_line; /* the last of those */
+    /* The last row that is named like a total, and whether the one before had the same name. */
+    size_t total_row, total_line;
+    char total_name[32];
+    bool is_total_repeated;
 
     mo_table table;
     size_t capacity;             /* in rows */
@@ -41,6 +43,8 @@ typedef struct mo_table_reader {
 
 /* Leaves the first row as the current line. */
 mo_status mo_table_find_header(mo_table_reader *in, mo_error *error);
+/* Keeps the first doubt. A line of 0 is none. */
+void mo_table_doubt(mo_table_reader *in, size_t line, const char *text);
 mo_header_rule mo_table_rule(mo_table_reader *in);
 bool mo_table_has_numbers_at(const mo_table_reader *in, size_t position);
 /* Whether tabs separate the fields after all, so that a title with a space has shifted the rest. */

@@ -69,10 +69,11 @@ static mo_status read_cell(mo_table_reader *in, size_t column, mo_field field, m
 
 static void note_total(mo_table_reader *in, mo_field first)
 {
-    char name[32];
+    char name[sizeof in->total_name];
     snprintf(name, sizeof name, "%.*s", mo_field_shown(first), first.text);
     if (in->labels == 0 && mo_rows_suggest_total(name)) {
-        in->totals++;
+        in->is_total_repeated = strcmp(name, in->total_name) == 0;
+        memcpy(in->total_name, name, strlen(name) + 1);
         in->total_row = in->table.rows - 1;
         in->total_line = in->lines.number;
     }
@@ -115,24 +116,23 @@ static mo_status read_row(mo_table_reader *in, mo_error *error)
 
 static mo_status settle_marks(mo_table_reader *in, mo_error *error)
 {
-    if (!in->marks.point && !in->marks.comma)
-        in->marks.comma = in->other_marks.comma;
+    size_t grouped = mo_marks_take_comma(&in->marks, in->other_marks.comma);
     mo_status status = mo_marks_settle(&in->marks, in->lines.name, in->separator, error);
     for (size_t cell = 0; status == MO_OK && cell < in->table.rows * in->count; cell++) {
         mo_spelt_number number = {in->table.cells[cell], in->doubtful_marks[cell], true};
         if (number.decimal_mark)
             in->table.cells[cell] = mo_marks_value(&in->marks, number);
     }
-    if (in->separator == ';' && mo_marks_doubt(&in->marks) && !*in->table.doubt.message)
-        mo_error_format(&in->table.doubt, "%s, line %zu: " MO_MARKS_DOUBT, in->lines.name,
-                        mo_marks_doubt(&in->marks));
+    mo_table_doubt(in, grouped, MO_MARKS_GROUPED);
+    if (in->separator == ';')
+        mo_table_doubt(in, mo_marks_doubt(&in->marks), MO_MARKS_DOUBT);
     return status;
 }
 
 /* A sample named Total may be like the first, and those of "Total protein" may sum by chance. */
 static mo_status refuse_total(const mo_table_reader *in, mo_error *error)
 {
-    bool is_summed = in->totals == 1 && in->total_row > 1;
+    bool is_summed = !in->is_total_repeated && in->total_row > 1;
     for (size_t c = 0; is_summed && c < in->count; c++) {
         double sum = 0, total = in->table.cells[in->total_row * in->count + c];
         for (size_t row = 0; row < in->total_row; row++)
@@ -176,9 +176,8 @@ static mo_status read_table(FILE *file, const char *name, const char *const *col
         status = MO_FAIL(error, MO_ERROR_INPUT, "%s has a header but no rows", name);
     /* An unwanted title of two words would have shifted the wanted ones after it. */
     if (status == MO_OK && in.separator == ' ' && !in.has_full_row && in.last_position >= count)
-        status = MO_FAIL(error, MO_ERROR_INPUT,
-                         "%s: every row has fewer fields than the header's %zu" QUOTE_TITLES, name,
-                         in.width);
+        mo_table_doubt(&in, in.lines.number,
+                       "every row has fewer fields than the header" QUOTE_TITLES);
     if (status == MO_OK)
         status = settle_marks(&in, error);
     if (status == MO_OK)

@@ -29,18 +29,19 @@ static void begin_line(transcript *heard)
     heard->too_long = false;
 }
 
-/* A program that sees a terminal may send it colours and the like. What is left of any other escape
- * than ESC [ and ESC ( spoils its line. */
+/* A program that sees a terminal may send it colours and the like. What is left of an escape that
+ * is not known here spoils its line. */
 static bool is_for_the_terminal(transcript *heard, char c)
 {
     bool is_printable = c >= ' ' && c <= '~';
     bool begins = heard->place == AFTER_ESCAPE && (c == '[' || c == '(');
     bool goes_on = is_printable && (heard->place == IN_CONTROL || heard->place == IN_CHARSET);
+    bool is_whole = heard->place == AFTER_ESCAPE && is_printable && strchr("78=>", c);
     if (begins)
         heard->place = c == '[' ? IN_CONTROL : IN_CHARSET;
     else if (!goes_on || heard->place == IN_CHARSET || c >= '@')
         heard->place = c == '\033' ? AFTER_ESCAPE : IN_TEXT;
-    return c == '\033' || begins || goes_on;
+    return c == '\033' || begins || goes_on || is_whole;
 }
 
 void transcript_add(transcript *heard, const char *bytes, size_t size)

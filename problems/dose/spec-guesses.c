@@ -137,7 +137,7 @@ static const char *const weight_titles[][2] = {
     {"probabilities", "probs"},
     {"prior weight", "prior-weight"},
     {"prior probability", "prior-probability"},
-    {"w", "wt"},
+    {"w", "weighting"},
 };
 
 enum { WEIGHT_TITLES = sizeof weight_titles / sizeof *weight_titles };

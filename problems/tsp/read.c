@@ -18,6 +18,7 @@ typedef struct format {
     bool may_be_title; /* a comment, or words between spaces */
     struct axis {
         char title[64], unit[64];
+        bool is_repeated; /* with another unit */
     } x, y;
 } format;
 
@@ -47,6 +48,9 @@ static bool find_axis(const char *line, char separator, const char *name, struct
         title = reading_title_with_unit(line, separator, name, &unit);
     if (!title.text || (unit.length > 0 && *line == '#'))
         return false;
+    axis->is_repeated =
+        unit.length > 0 &&
+        reading_title_with_unit(title.text + title.length, separator, name, &(mo_field){0}).text;
     snprintf(axis->title, sizeof axis->title, "%.*s", (int)title.length, title.text);
     snprintf(axis->unit, sizeof axis->unit, "%.*s", (int)unit.length, unit.text);
     return true;
@@ -79,7 +83,8 @@ static mo_status scan_lines(mo_lines *lines, format *found, mo_error *error)
         format here = format_of_line(lines->text);
         bool is_under_header = here.kind == HEADED && found->kind == HEADED &&
                                !found->may_be_title && (found->label || here.may_be_title);
-        if (here.kind != BARE && !(is_under_header && !here.label))
+        bool is_more_exact = *found->x.unit && !*here.x.unit && *lines->text != '#';
+        if (here.kind != BARE && (!is_under_header || here.label || is_more_exact))
             *found = here;
         status = mo_lines_next(lines, error);
     }
@@ -199,6 +204,9 @@ mo_status tsp_read(FILE *file, const char *name, tsp_input *input, mo_error *err
     mo_status status = find_format(file, name, &found, error);
     if (status != MO_OK)
         return status;
+    if (found.x.is_repeated || found.y.is_repeated)
+        return MO_FAIL(error, MO_ERROR_INPUT, "%s: two columns are named '%s'; rename one", name,
+                       found.x.is_repeated ? "x" : "y");
     if (strcmp(found.x.unit, found.y.unit) != 0)
         return MO_FAIL(error, MO_ERROR_INPUT,
                        "%s: the columns '%s' and '%s' must have the same unit; convert one, or "

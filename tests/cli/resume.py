@@ -473,4 +473,14 @@ def a_resume_keeps_the_unfinished_search_that_it_replaces():
     assert resume("other.old")["evaluations"] == 12
 
 
+@test
+def a_resume_that_is_refused_replaces_no_checkpoint():
+    for seed in (1, 2):
+        search = SLOW.replace("--seed 1", f"--seed {seed}")
+        kill_at(7 * seed, f"run {search} --evals 12 --checkpoint saved --log log.csv")
+    kept = Path("saved.old").read_bytes()
+    refusal("resume saved.old --checkpoint saved", "is not this checkpoint's log")
+    assert Path("saved.old").read_bytes() == kept != Path("saved").read_bytes()
+
+
 main()

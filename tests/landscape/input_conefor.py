@@ -110,6 +110,9 @@ def a_point_that_may_group_thousands_gets_a_warning():
         ("P1 n/a\n" + NODES, DISTANCES, "n.txt, line 1: passed over"),
         (NODES + "#4 10\n", DISTANCES, "n.txt, line 4: passed over"),
         ("Area of patches\nPatch ID,Patch area\n" + NODES, "# of 2021\n" + DISTANCES, ""),
+        ("Woodland patch data\n" + NODES, "Distances between patch edges\n" + DISTANCES, ""),
+        ("Study area, north\n" + NODES, "source,target,edge-to-edge\n" + DISTANCES, ""),
+        ("id,habitat_m2\n" + NODES, "ID1,ID2,length\nP1,P2,distance\n" + DISTANCES, ""),
         (NODES, "Distance between nodes\nid1 id2 distance (m)\n" + DISTANCES, ""),
     ]
 )

@@ -296,7 +296,9 @@ def a_task_with_an_edge_is_no_total():
 @test
 def an_ignored_column_settles_the_decimal_mark_but_parents_do_not():
     table = "id;seconds;parents;cost\n1;1.200;;{}\n2;900;;4\n3;2.500;1,2;5\n"
-    check(table.format("3,50"), {"1": 1200, "2": 900, "3": 2500}, {"13": 0, "23": 0})
+    found = read(table.format("3,50"))
+    assert found.seconds == {"1": 1200, "2": 900, "3": 2500} and "grouping" in found.warnings
+    check("id\ttime\tparents\tnext\n1\t1.250\t\t2,3\n", {"1": 1.25}, {})
     found = read(table.format("3"))
     assert found.seconds == {"1": 1.2, "2": 900, "3": 2.5}
     assert "line 2: the point is read as a decimal mark" in found.warnings
@@ -436,6 +438,15 @@ def children_give_the_edges_where_no_task_has_a_parent():
     check(tasks_json(a, b), {"a": 1, "b": 2}, {"ab": 0})
     by_id = tasks_json({**a, "children": ["ID02"]}, {**b, "parents": ["a"]})
     check(by_id, {"a": 1, "b": 2}, {"ab": 0})
+    objects = tasks_json({**a, "children": [{"id": "b"}]}, {**b, "parents": ["a"]})
+    check(objects, {"a": 1, "b": 2}, {"ab": 0})
+
+
+@test
+def titles_that_each_have_a_column_are_not_joined():
+    check(
+        "task parents duration min max\na - 10 8 12\nb a 20 9 30\n", {"a": 10, "b": 20}, {"ab": 0}
+    )
 
 
 BAD_PLATFORMS = {

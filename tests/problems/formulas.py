@@ -218,7 +218,7 @@ def fit_on(text, model="a*x", bounds="a=0:9", status=0):
     [
         ("x mg\ty\tsd\twhen\n1\t2\t0.5\tMonday noon\n", "a*x", "not under their titles"),
         ("t,T (K),y\n1,300,601\n", "a*T+t", "T and t would be one"),
-        ("run no x y z\n1 2 3 4\n", "a*x", "every row has fewer fields"),
+        ("g,x,y\nTotal N,1,2\nTotal N,2,4\nTotal,3,6\n", "a*x", "line 4: the row sums"),
         ("t,T (K),y\n1,300,601\n", "a*T", "two columns are named 'T'"),
         ("sample,x,y\nA,1,5\nB,2,3\nC,3,4\nTotal,6,12\n", "a*x", "line 5: the row sums"),
     ]
@@ -232,6 +232,8 @@ def fit_refuses_what_it_would_misread(case):
         ("sample,x,y\n#1,1,5\nref,3,3\n", 1, "line 2: a row that starts with #"),
         ("sample,x,y\nblank,0,0\n#1,1,5\n", 1, "line 3: a row that starts with #"),
         ("x;y\n1;950\n2;1.900\n", 2, "line 3: the point is read as a decimal mark"),
+        ("run no x y z\n1 2 3 4\n", 1, "every row has fewer fields"),
+        ("x\ty\tcpus\n1\t1.250\t0,1\n", 1, "line 2: the point is read as grouping thousands"),
         ("sample,x,y\n# A,1,5\nB,3,3\n", 1, ""),
         ("x,y\n#1,5\n3,1.900\n", 1, ""),
         ("sample,x,y\nA,1,5\nB,2,3\nTotal fat,3,4\n", 3, ""),

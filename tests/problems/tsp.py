@@ -228,6 +228,7 @@ MATRIX = (
         ("x,y\n0,0\n1,1\n1e300,0\n", "city 3", "1e12"),
         ("0;0\n1.5;0\n2,5;4\n", "a decimal point on line 2 and a decimal comma on line 3"),
         ("0\t0\n1,500\t0\n2\t4\n", "line 2", "the comma in '1,500'"),
+        ("x (px),y (px),x (m),y (m)\n0,0,0,0\n", "two columns are named 'x'"),
         ("x (km),y (m)\n0,0\n", "'x (km)' and 'y (m)' must have the same unit"),
         ("lat,lon\n0,0\n", "line 1", "x and y"),
         ("", "too few cities"),
@@ -297,6 +298,11 @@ def a_tour_to_compare_gets_a_warning_where_names_look_like_rows(case):
     assert json.loads(done.stdout)["report"]["compared"]["length"] == 40
     assert ("1 means the city named '3'" in done.stderr) == case[1] == bool(done.stderr)
     assert not metaopt(f"run auto {problem} --evals 9").stderr
+
+
+@test
+def a_title_with_units_yields_to_the_header():
+    assert evaluate(save("Grid, x (km), y (km)\nx y\n0 0\n3 0\n3 4\n"), [[0, 1, 2]]) == [12]
 
 
 main()

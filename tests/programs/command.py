@@ -203,7 +203,7 @@ def colours_are_passed_over():
     assert answers(problem(run), [3, 4]) == (["3", "4"], "")
 
 
-@each([(r"\033[?25h\033[2J\033[H", "3"), (r"\033(B\033[m", "3"), (r"\033]0;title\007", "nan")])
+@each([(r"\033[?25h\033[2J\033[H", "3"), (r"\033(B\033[m\0338", "3"), (r"\033]0;title\007", "nan")])
 def no_other_escape_hides_an_answer(case):
     run = script(f"echo 100; printf '{case[0]}'; echo $1")
     assert answers(problem(f"{run} {{x}}"), [3])[0] == [case[1]]

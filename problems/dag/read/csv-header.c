@@ -31,7 +31,7 @@ static const struct role {
                      "after|needs|requires",
                      .what = "parents"},
     [CSV_WORK] = {"work|runtime|duration|time|executiontime", "seconds|secs|minutes|hours|days",
-                  time_units, "work"},
+                  time_units, "work", NULL},
     [CSV_MEMORY] = {"memory|mem|ram", .units = byte_units, .what = "memory",
                     .signs = "memory|mem|ram|rss"},
     [CSV_OUTPUT] = {"output|outputsize|datasize|data", "bytes", byte_units, "output", "output"},
@@ -93,13 +93,30 @@ static const char *titles_of(const dag_rows *rows, size_t row)
     return rows->items[row].text + strspn(rows->items[row].text, "#");
 }
 
+static size_t count_words(const char *text)
+{
+    size_t count = 0;
+    for (mo_field word; mo_field_next(&text, ' ', &word);)
+        count++;
+    return count;
+}
+
+/* Not if each word has a cell under it, as "duration min max" may. */
+static bool may_split_titles(const dag_rows *rows, size_t row)
+{
+    size_t next = dag_rows_next(rows, row + 1);
+    const char *titles = titles_of(rows, row);
+    return rows->separator == ' ' && (next >= rows->count || strpbrk(titles, "([") ||
+                                      count_words(titles) != count_words(rows->items[next].text));
+}
+
 /* Where spaces separate, words that make one known title, as "duration (min)" does, are joined.
  * Those of a name are not: "task id" may be two columns. */
-static bool next_title(const char **cursor, char separator, mo_field *field)
+static bool next_title(const char **cursor, char separator, bool joins, mo_field *field)
 {
     if (!mo_field_next(cursor, separator, field))
         return false;
-    const char *ahead = separator == ' ' && *title_of(*field).text ? *cursor : NULL;
+    const char *ahead = joins && *title_of(*field).text ? *cursor : NULL;
     mo_field word;
     for (size_t words = 1; words < MOST_WORDS && mo_field_next(&ahead, ' ', &word); words++) {
         mo_field joined = {field->text, (size_t)(word.text + word.length - field->text)};
@@ -129,13 +146,14 @@ static void offer_name(csv_header *header, size_t *ranks, size_t position, size_
 static size_t match_header(const dag_rows *rows, size_t row, csv_header *header)
 {
     size_t repeated = CSV_ROLES, ranks[] = {SIZE_MAX, SIZE_MAX};
-    *header = (csv_header){0};
+    *header = (csv_header){.joins_words = may_split_titles(rows, row)};
     for (size_t role = 0; role < CSV_ROLES; role++)
         header->columns[role] = DAG_NO_COLUMN;
     const char *cursor = titles_of(rows, row);
     mo_field field;
-    for (size_t position = 0;
-         position < DAG_MOST_COLUMNS && next_title(&cursor, rows->separator, &field); position++) {
+    for (size_t position = 0; position < DAG_MOST_COLUMNS &&
+                              next_title(&cursor, rows->separator, header->joins_words, &field);
+         position++) {
         header->width = field.length ? position + 1 : header->width;
         title own = title_of(field);
         size_t rank = 0;
@@ -286,8 +304,9 @@ bool csv_header_read(const dag_rows *rows, size_t row, csv_header *header)
                         "no column is named 'parents', so no task waits for another");
     const char *cursor = titles_of(rows, row);
     mo_field field;
-    for (size_t position = 0;
-         position < header->width && next_title(&cursor, rows->separator, &field); position++) {
+    for (size_t position = 0; position < header->width &&
+                              next_title(&cursor, rows->separator, header->joins_words, &field);
+         position++) {
         if (rows->separator == ' ' && strchr("([", *field.text) && is_loose(header, position))
             return DAG_FAIL(
                 rows->source, line,

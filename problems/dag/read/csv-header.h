@@ -11,6 +11,7 @@ typedef struct csv_header {
     size_t columns[CSV_ROLES]; /* or DAG_NO_COLUMN */
     double units[CSV_ROLES];   /* in seconds or bytes */
     size_t width;              /* up to the last column that has a name */
+    bool joins_words;          /* of titles, where spaces separate */
 } csv_header;
 
 /* Of a row that dag_starts_csv accepts. Warns of columns that seem to be meant but are not read. */

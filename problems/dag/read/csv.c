@@ -231,8 +231,11 @@ static bool settle_marks(reader *in)
     dag_source *source = rows->source;
     mo_marks *marks = &rows->marks;
     dag_rows_survey_marks(rows, in->first, &in->header.columns[CSV_WORK], CSV_ROLES - CSV_WORK);
-    if (rows->separator != ',' && !marks->point && !marks->comma)
-        marks->comma = line_of_other_comma(in);
+    /* Between tabs or spaces, a comma here is more likely a list's. */
+    size_t grouped =
+        rows->separator == ';' ? mo_marks_take_comma(marks, line_of_other_comma(in)) : 0;
+    if (grouped)
+        dag_source_warn(source, grouped, MO_MARKS_GROUPED);
     source->status = mo_marks_settle(marks, source->path, rows->separator, source->error);
     if (source->status == MO_OK && rows->separator == ';' && mo_marks_doubt(marks))
         dag_source_warn(source, mo_marks_doubt(marks), MO_MARKS_DOUBT);

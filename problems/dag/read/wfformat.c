@@ -70,10 +70,10 @@ static bool read_run(reader *in, json_t *record, uint32_t name)
 
 static bool read_edges(reader *in, json_t *record, uint32_t name, bool to_children)
 {
-    json_t *others = NULL;
-    bool read =
-        read_list(in, record, to_children ? "children" : "parents", name, JSON_STRING, &others);
-    for (size_t i = 0; read && i < json_array_size(others); i++) {
+    /* Children in another form are no fault, since parents may yet make them needless. */
+    json_t *others = member(record, "children");
+    bool read = to_children || read_list(in, record, "parents", name, JSON_STRING, &others);
+    for (size_t i = 0; read && json_is_string(json_array_get(others, i)); i++) {
         uint32_t other = 0;
         read = name_of(in, json_array_get(others, i), &other) &&
                dag_draft_edge_add(in->draft, in->json.line, to_children ? name : other,

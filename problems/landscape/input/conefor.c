@@ -64,18 +64,19 @@ static meaning meaning_of(mo_field title)
     } words[] = {{"node", NODE},
                  {"patch", NODE},
                  {"from", NODE},
-                 {"to", NODE},
                  {"distance", DISTANCE},
                  {"dist", DISTANCE},
                  {"probability", PROBABILITY},
                  {"prob", PROBABILITY},
-                 {"p", PROBABILITY},
                  {"adjacency", ADJACENCY},
                  {"area", AREA},
                  {"attribute", AREA},
                  {"id", ID},
                  {"fid", ID}};
-    meaning found = UNKNOWN;
+    /* These say nothing as parts of "edge-to-edge" or "P1". */
+    meaning found = mo_field_is_name(title, "to")  ? NODE
+                    : mo_field_is_name(title, "p") ? PROBABILITY
+                                                   : UNKNOWN;
     for (size_t start = 0, end = 0; start < title.length; start = ++end) {
         while (end < title.length && isalpha((unsigned char)title.text[end]))
             end++;
@@ -92,7 +93,8 @@ static meaning meaning_of(mo_field title)
 static bool check_header(const reader *in, mo_error *doubt)
 {
     static const char *const types[] = {"distance", "probability", "adjacency"};
-    const char *cursor = in->lines.text + strspn(in->lines.text, "# \t");
+    const char *titles_text = in->lines.text + strspn(in->lines.text, "# \t"),
+               *cursor = titles_text;
     const char *separator = strpbrk(cursor, ",;|\t");
     meaning titles[MOST_FIELDS] = {UNKNOWN};
     size_t count = 0;
@@ -105,8 +107,11 @@ static bool check_header(const reader *in, mo_error *doubt)
     }
     meaning first = titles[0], last_id = titles[in->ids - 1], value = titles[in->ids];
     /* Words between spaces may be prose, so they must name a node out of place. */
-    if (value == NODE ? first != NODE || last_id != NODE
-                      : separator && count > in->ids && (first > NODE || last_id > NODE))
+    bool has_early_value = first > NODE || last_id > NODE;
+    bool is_list = separator && count > in->ids &&
+                   !memchr(titles_text, ' ', (size_t)(separator - titles_text));
+    if (value == NODE ? has_early_value || (separator && (first != NODE || last_id != NODE))
+                      : is_list && has_early_value)
         mo_error_format(doubt,
                         "%s, line %zu: the header gives another order, but each row is read as %s; "
                         "put the columns in that order",
@@ -118,7 +123,7 @@ static bool check_header(const reader *in, mo_error *doubt)
                         "%s, line %zu: the values are read as %s; if the header is right, give "
                         "-p connection-type=%s",
                         in->lines.name, in->lines.number, types[in->type], types[value - DISTANCE]);
-    return value > NODE;
+    return value > NODE || (first == NODE && last_id == NODE && count > in->ids);
 }
 
 /* Passes over comments, and titles and a header before the first row. */
