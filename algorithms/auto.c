@@ -57,12 +57,29 @@ static mo_episode descent(const situation *now, bool from_best, double points_a_
                         .length = (uint64_t)(points_a_variable * now->dimension)};
 }
 
+/* On a line or a plane, a few dozen points tell the best basin, and cost little. */
+static mo_episode first_descent(const situation *now)
+{
+    const double most_sampled = 30;
+    double horizon = now->course->horizon;
+    mo_episode first = descent(now, false, mo_clamp(0.03 * horizon / now->dimension, 100, 200));
+    if (now->dimension <= 2)
+        first.population = (uint64_t)mo_max((double)now->least, mo_min(horizon / 3, most_sampled));
+    return first;
+}
+
 /* In rounds of three, each twice as long as the last and with a quarter more members. */
 static mo_episode evolution(const situation *now)
 {
     const double least_generations = 200, least_population = 20, most_coordinates = 2e6;
     double earlier = (double)(now->lanes[EVOLVING].episodes % 3);
     double length = mo_min(3000 * now->dimension * mo_pow(2, earlier), now->course->left);
+    /* Under a limit on time alone, nothing yet tells how many points that allows. */
+    if (now->course->episodes == 0 && now->course->horizon >= MO_INTEGER_MOST)
+        length = mo_min(length, least_generations * least_population);
+    /* Most of the time under slack goes to cmaes, which can follow an equality as it tightens. */
+    if (now->course->episodes == 0 && now->course->shape->equalities > 0)
+        length = mo_min(length, 0.3 * now->course->horizon);
     double population = (now->is_confined ? 12 : 9) * now->dimension * mo_pow(1.25, earlier);
     population =
         mo_min(population, mo_min(length / least_generations, most_coordinates / now->dimension));
@@ -84,7 +101,7 @@ static bool open_with(const situation *now, mo_episode *next)
     if (course->episodes == 0 && now->is_confined && !course->noisy)
         *next = evolution(now);
     else if (course->episodes == 0 && now->is_smooth && course->horizon > 10 * now->dimension)
-        *next = descent(now, false, mo_clamp(0.03 * course->horizon / now->dimension, 100, 200));
+        *next = first_descent(now);
     else if (lanes[GROWING].episodes == 0)
         *next = (mo_episode){.lane = GROWING,
                              .population = now->least,

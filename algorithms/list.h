@@ -37,9 +37,9 @@ extern const mo_algorithm mo_newton, mo_axis_scan;
 enum { MO_SCAN_SAMPLES = 200 };
 
 /* The revisions that two forms share. */
-enum { MO_ACO_REVISION = 3 };
-enum { MO_AUTO_REVISION = 1 };
-enum { MO_GA_REVISION = 2 };
-enum { MO_WWO_REVISION = 2 };
+enum { MO_ACO_REVISION = 4 };
+enum { MO_AUTO_REVISION = 2 };
+enum { MO_GA_REVISION = 3 };
+enum { MO_WWO_REVISION = 3 };
 
 #endif

@@ -30,7 +30,7 @@ const mo_algorithm mo_random_search = {
              .description =
                  "Draws every point uniformly from the box. A search that does no better\n"
                  "on the same budget has learnt nothing about the problem.",
-             .revision = 1,
+             .revision = 2,
              .parameters = parameters},
     .create = create,
     .ask = ask,

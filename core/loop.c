@@ -1,32 +1,11 @@
 /* One generation: ask, evaluate, settle, tell. Running, stepping and ask/tell all come through
  * the same two halves, open_portion and close_step. */
-#include <float.h>
 #include <math.h>
 
 #include "core/base/error.h"
 #include "core/base/sizes.h"
 #include "core/base/system.h"
-#include "core/solver.h"
-
-/* An equality holds in too thin a sheet to be found or followed, so at first the search overlooks
- * violations well above the first batch's least, and then ever smaller ones (after Takahama and
- * Sakai's epsilon-constrained method). */
-static double first_slack(const mo_solver *solver)
-{
-    if (solver->scoring.equalities == 0)
-        return 0; /* with inequalities alone, slack only lets the population gather outside */
-    double near = 100 * solver->scoring.tolerance;
-    return mo_min(10 * mo_max(solver->record.best.score.violation, near), DBL_MAX);
-}
-
-static double slack_at(const mo_solver *solver, double progress)
-{
-    const double ends_at = 0.7;
-    double left = 1 - progress / ends_at;
-    return solver->first_slack > 0 && left > 0
-               ? solver->first_slack * (left * left * left * left * left)
-               : 0;
-}
+#include "core/slack.h"
 
 static void open_portion(mo_solver *solver)
 {
@@ -35,7 +14,7 @@ static void open_portion(mo_solver *solver)
         mo_relay *relay = &solver->relay;
         double progress = mo_solver_standing(solver).progress;
         mo_moment now = {solver->batches, mo_relay_progress(relay, progress),
-                         slack_at(solver, progress), 0};
+                         mo_slack_at(solver, progress), 0};
         solver->proposal = relay->method->ask(relay->state, now);
         *portion = (mo_portion){.proposal = &solver->proposal, .now = now};
     }
@@ -113,7 +92,8 @@ static void settle(mo_solver *solver, size_t done)
         .first_evaluation = portion->first_evaluation,
         .slack = portion->now.slack,
         .target = solver->limits.target,
-        .stall = solver->limits.stall,
+        .stall =
+            mo_solver_stall(solver, portion->first_evaluation - 1 + done * solver->scoring.repeats),
         .device = solver->backend.device};
     mo_entry earlier = solver->record.best;
     mo_settle(&batch);
@@ -134,7 +114,7 @@ static void tell_if_complete(mo_solver *solver, size_t done)
     if (solver->backend.arena.status == MO_OK)
         mo_relay_tell(&solver->relay, &solver->proposal, portion->now, mo_solver_standing(solver));
     if (isnan(solver->first_slack) && solver->record.best.index != 0)
-        solver->first_slack = first_slack(solver);
+        solver->first_slack = mo_slack_first(solver);
     portion->proposal = NULL;
     solver->batches++;
 }

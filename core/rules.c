@@ -1,7 +1,7 @@
 /* When a search ends. A noisy one leaves a share of its budget and its time to the verdict. */
 #include "core/base/sizes.h"
 #include "core/base/system.h"
-#include "core/solver.h"
+#include "core/slack.h"
 
 #define NOISY_SEARCH_TIME 0.9
 
@@ -31,6 +31,13 @@ double mo_solver_progress(const mo_solver *solver, double seconds)
                : seconds / (solver->earlier_seconds + limits->time);
 }
 
+/* Under slack the search is not trying to better the best point, so the count starts afterwards. */
+uint64_t mo_solver_stall(const mo_solver *solver, uint64_t evaluations)
+{
+    uint64_t start = mo_slack_first_end(solver), stall = solver->limits.stall;
+    return start > 0 && evaluations < start + stall ? UINT64_MAX : stall;
+}
+
 mo_standing mo_solver_standing(const mo_solver *solver)
 {
     const mo_limits *limits = &solver->limits;
@@ -40,8 +47,10 @@ mo_standing mo_solver_standing(const mo_solver *solver)
                                      : (solver->evaluations && progress > 0
                                             ? (double)solver->evaluations / progress
                                             : MO_INTEGER_MOST);
+    uint64_t idle = left_of(solver->evaluations,
+                            mo_larger(solver->record.best.index, mo_slack_first_end(solver)));
     return (mo_standing){progress, horizon / (double)solver->scoring.repeats,
-                         solver->evaluations - solver->record.best.index >= limits->stall / 2};
+                         idle >= limits->stall / 2};
 }
 
 uint64_t mo_solver_settled_evaluations(const mo_solver *solver)
@@ -123,8 +132,9 @@ mo_stop mo_solver_decide(mo_solver *solver)
 void mo_solver_follow_limits(mo_solver *solver)
 {
     solver->limits = mo_options_limits(solver->options);
-    solver->record.stop = mo_record_stop(&solver->record, solver->evaluations,
-                                         solver->limits.target, solver->limits.stall);
+    solver->record.stop =
+        mo_record_stop(&solver->record, solver->evaluations, solver->limits.target,
+                       mo_solver_stall(solver, solver->evaluations));
     if (solver->noise) {
         /* The verdict stands, unless the search may go on. */
         uint64_t *stage = &solver->noise->verdict.race.stage;

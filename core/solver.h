@@ -93,6 +93,8 @@ mo_standing mo_solver_standing(const mo_solver *solver);
 uint64_t mo_solver_settled_evaluations(const mo_solver *solver);
 /* The points that the budget still allows the search, or the verdict once that has begun. */
 uint64_t mo_solver_affordable(const mo_solver *solver);
+/* The limit on stalling that is in force after so many evaluations. */
+uint64_t mo_solver_stall(const mo_solver *solver, uint64_t evaluations);
 /* By mo_clock. */
 double mo_solver_deadline(const mo_solver *solver);
 /* Whether to stop after a batch. At the end of a noisy search it begins the verdict instead. */

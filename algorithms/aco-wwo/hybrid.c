@@ -200,7 +200,7 @@ static void tell(void *context, mo_moment now)
               "Runs aco until the best point stops gaining, then wwo from that point and the\n"    \
               "last ants until it stops too, and so on. What the waves gain guides the ants.\n"    \
               "preset=paper gives the waves their published rule.",                                \
-          .revision = 2,                                                                           \
+          .revision = 3,                                                                           \
           .parameters = (table),                                                                   \
           .implied = implied,                                                                      \
           .discrete_form = (form)},                                                                \

@@ -91,7 +91,7 @@ const mo_algorithm mo_anneal = {
                  "Keeps every move that goes down, and ever fewer of those that go up. Without\n"
                  "moves from the plugin, it shifts, swaps and reverses parts of an order,\n"
                  "changes and swaps choices, and steps along one variable at a time.",
-             .revision = 1,
+             .revision = 2,
              .parameters = parameters},
     .create = create,
     .ask = ask,

@@ -261,7 +261,7 @@ const mo_algorithm mo_cmaes = {
                  "and learns its size and shape from the steps. restarts=bipop alternates runs\n"
                  "of a growing population with small local ones. With restarts=none, the run\n"
                  "stops when it has converged.",
-             .revision = 1,
+             .revision = 2,
              .parameters = parameters,
              .implied = implied},
     .usual_population = usual_population,

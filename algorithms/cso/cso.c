@@ -186,7 +186,7 @@ const mo_algorithm mo_cso = {
          .description =
              "Particles meet in random pairs. The winner w stays, and only the loser moves and\n"
              "is evaluated: v <- U v + U (w - x) + phi U (mean - x), then x <- x + v.",
-         .revision = 2,
+         .revision = 3,
          .parameters = plain_parameters,
          .implied = plain_implied},
     .create = create,
@@ -200,7 +200,7 @@ const mo_algorithm mo_cso_ma = {
              .description =
                  "As cso, but in each generation a random loser also has one coordinate set to\n"
                  "its lower or upper bound, which keeps the swarm exploring.",
-             .revision = 2,
+             .revision = 3,
              .parameters = mutating_parameters,
              .implied = mutating_implied},
     .check = check_mutants,

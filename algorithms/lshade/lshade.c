@@ -162,7 +162,7 @@ const mo_algorithm mo_lshade = {
                  "Each member is crossed with a step towards one of the best, plus a difference\n"
                  "of two others, and the better of the two stays. It learns its step and its\n"
                  "crossover rate, and its population shrinks over the horizon.",
-             .revision = 1,
+             .revision = 2,
              .parameters = parameters,
              .implied = implied},
     .usual_population = usual_population,

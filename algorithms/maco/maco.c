@@ -186,7 +186,7 @@ const mo_algorithm mo_maco = {
              .description =
                  "Ants change a plan move by move. Trails and the plugin's desirability say\n"
                  "which operator to apply, and where. Without moves that can be aimed, it is aco.",
-             .revision = 2,
+             .revision = 3,
              .parameters = parameters},
     .create = create,
     .ask = ask,

@@ -245,7 +245,7 @@ const mo_algorithm mo_pso = {
                  "Each particle is pulled towards its own best point p and the best g that it\n"
                  "follows: v <- w v + c1 U (p - x) + c2 U (g - x), then x <- x + v.\n"
                  "preset=paper has c1 = c2 = 2 and inertia falling from 0.9 to 0.4.",
-             .revision = 2,
+             .revision = 3,
              .parameters = parameters,
              .implied = implied},
     .fit = fit,

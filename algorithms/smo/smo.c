@@ -168,7 +168,7 @@ static void tell(void *self, mo_moment now)
               "the\n"                                                                              \
               "best point. A swarm that stops gaining splits into more groups and in the end\n"    \
               "fuses again; a group that stops gaining disperses.",                                \
-          .revision = 2,                                                                           \
+          .revision = 3,                                                                           \
           .parameters = (table),                                                                   \
           .implied = implied,                                                                      \
           .discrete_form = (form)},                                                                \

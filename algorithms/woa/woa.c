@@ -186,7 +186,7 @@ const mo_algorithm mo_woa = {
              "preset=paper is the original rule, whose noise is proportional to the distance\n"
              "from the origin: moving the box and the function together changes its results,\n"
              "and it converges only on an optimum near zero. The default has no such bias.",
-         .revision = 2,
+         .revision = 3,
          .parameters = parameters,
          .implied = implied},
     .create = create,

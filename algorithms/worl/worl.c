@@ -275,7 +275,7 @@ const mo_algorithm mo_worl = {
                  "After WORL-RTGS, for schedules. The gap between two plans' values stands for\n"
                  "their distance, from which WOA's rules say how far a whale goes. The controller\n"
                  "chooses the kind of move that takes it there. Without moves, this is woa.",
-             .revision = 1,
+             .revision = 2,
              .parameters = parameters},
     .create = create,
     .ask = ask,

@@ -121,9 +121,12 @@ static void print_best(const run_outcome *outcome)
     print_bound_contact(shape, outcome->x);
 }
 
-static const char *stop_in_words(mo_stop stop, bool noisy)
+static const char *stop_in_words(const run_outcome *outcome)
 {
-    switch (stop) {
+    const mo_result *result = &outcome->result;
+    bool noisy = mo_solver_is_noisy(outcome->solver);
+    double batch = (double)result->evaluations / (double)(result->generations + 1);
+    switch (result->stop) {
     case MO_STOP_EVALS:
         return "the evaluations are used up (--evals)";
     case MO_STOP_TIME:
@@ -131,7 +134,9 @@ static const char *stop_in_words(mo_stop stop, bool noisy)
     case MO_STOP_TARGET:
         return noisy ? "a draw reached the target (--target)" : "the target is reached (--target)";
     case MO_STOP_STALL:
-        return "the best has stopped improving (--stall)";
+        return mo_settings_number(mo_solver_options(outcome->solver), "stall") < 3 * batch
+                   ? "no new best (--stall), but that is under three batches; raise it"
+                   : "the best has stopped improving (--stall)";
     case MO_STOP_CONVERGED:
         return "converged, with no restarts allowed";
     case MO_STOP_INTERRUPTED:
@@ -189,8 +194,7 @@ static void print_effort(const run_outcome *outcome)
                result->restarts == 1 ? "" : "s");
     if (decisions_controller(outcome->solver))
         print_decisions(outcome);
-    printf("\n" LABEL "%s\n" LABEL, "stopped",
-           stop_in_words(result->stop, mo_solver_is_noisy(outcome->solver)), "ran on");
+    printf("\n" LABEL "%s\n" LABEL, "stopped", stop_in_words(outcome), "ran on");
     if (result->device != MO_NO_DEVICE)
         printf("%s device %d%s", mo_device_kind(), result->device,
                result->device_module ? "\n" : ", with the objective on ");

@@ -41,4 +41,27 @@ def only_the_original_woa_depends_on_the_origin():
     assert 0.01 < advantage_of_the_origin("default") < 100
 
 
+BOX = "expr -p formula=2*(x*y+y*z+x*z) -p bounds=x=0:1000,y=0:1000,z=0:1000"
+
+
+@each(["", "--stall 3000", "--evals 1e9 --stall 3000"])
+def auto_finds_the_cube_on_an_equality_in_a_wide_box(limits):
+    search = f"auto {BOX} -p subject-to=x*y*z=1000 {limits}"
+    runs = [result(f"{search} --seed {seed}") for seed in range(1, 6)]
+    assert all(run["best"]["value"] < 1.01 * 600 and run["evaluations"] < 1e5 for run in runs)
+
+
+@test
+def auto_looks_along_a_line_before_it_descends():
+    wave = "expr -p formula=-(1.4-3*x)*sin(18*x) -p bounds=x=0:1.2 --evals 200"
+    found = [result(f"auto {wave} --seed {seed}")["best"]["value"] < -1.48 for seed in range(20)]
+    assert sum(found) >= 16
+
+
+@test
+def auto_opens_with_a_small_population_under_a_limit_on_time():
+    ball = "expr -p formula=sum(i=1:20,x[i]^2) -p bounds=x[20]=-5:5 -p subject-to=x[1]>=1"
+    assert result(f"auto {ball} --time 99 --target 2 --seed 1")["evaluations"] < 4000
+
+
 main()

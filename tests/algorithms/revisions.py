@@ -43,6 +43,14 @@ def gives_the_recorded_bits_on_orders(case):
     check([result(f"{search} --guides {guides}") for guides in ("all", "none")], " on orders")
 
 
+@each(CASES)
+def gives_the_recorded_bits_under_constraints_and_noise(case):
+    plane = f"{case} expr -p formula=x^2+n*sin(9*x) -p bounds=x=-9:9,n=1:9:int --seed 5"
+    ways = ["--evals 500", "--evals 900 --repeats 2", "-p subject-to=x>=n --evals 900"]
+    ways += [f"-p subject-to=x*n=4.5 --evals {evals}" for evals in (900, 42000)]
+    check([result(f"{plane} {way}", status=None) for way in ways], " under constraints")
+
+
 @each(places())
 def worls_policy_gives_the_recorded_bits(place):
     example = SOURCE / "examples/dag"

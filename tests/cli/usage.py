@@ -179,4 +179,11 @@ def a_count_whose_point_may_group_thousands_is_refused(option):
     refusal(f"{SPHERE} {option} 10.000", option[2:], "'10.000'", "may group thousands")
 
 
+@test
+def a_stall_of_a_few_batches_is_not_called_the_end_of_progress():
+    search = "run random bench:sphere --pop 100 --seed 1 --stall"
+    assert "under three batches" in metaopt(f"{search} 100").stdout
+    assert "stopped improving" in metaopt(f"{search} 1000").stdout
+
+
 main()

@@ -75,6 +75,7 @@ def start_points_are_used_or_refused_by_line_and_variable():
     Path("s.csv").write_text("Count;Rate;Material\r\n9;0,5;0\r\n1;1e-7;2\r\n")
     run = result(search)
     assert math.isclose(run["best"]["value"], 1) and "start" in run["inputs"]
+    Path("s.csv").write_text("9 0.5 0\n")
     refusal(f"run {search} --trace s.csv", "is an input")
     for text, *parts in [
         ("1 1 1\n\n1 2 1\n", "s.csv, line 3", "variable rate must be a number from 1e-09 to 1"),
