@@ -440,6 +440,7 @@ def children_give_the_edges_where_no_task_has_a_parent():
     check(by_id, {"a": 1, "b": 2}, {"ab": 0})
     objects = tasks_json({**a, "children": [{"id": "b"}]}, {**b, "parents": ["a"]})
     check(objects, {"a": 1, "b": 2}, {"ab": 0})
+    refused(tasks_json({**a, "children": "b"}, b), "'children' must be a list")
 
 
 @test

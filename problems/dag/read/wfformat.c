@@ -8,7 +8,8 @@ typedef struct reader {
     dag_draft *draft;
     dag_json json;
     bool has_tasks, has_parents;
-    double *sizes; /* of the draft's first files */
+    size_t unread_children; /* a line, or 0 */
+    double *sizes;          /* of the draft's first files */
     size_t size_count;
 } reader;
 
@@ -70,15 +71,18 @@ static bool read_run(reader *in, json_t *record, uint32_t name)
 
 static bool read_edges(reader *in, json_t *record, uint32_t name, bool to_children)
 {
-    /* Children in another form are no fault, since parents may yet make them needless. */
+    /* Children in another form are no fault yet, since parents may make them needless. */
     json_t *others = member(record, "children");
     bool read = to_children || read_list(in, record, "parents", name, JSON_STRING, &others);
-    for (size_t i = 0; read && json_is_string(json_array_get(others, i)); i++) {
+    size_t i = 0;
+    for (; read && json_is_string(json_array_get(others, i)); i++) {
         uint32_t other = 0;
         read = name_of(in, json_array_get(others, i), &other) &&
                dag_draft_edge_add(in->draft, in->json.line, to_children ? name : other,
                                   to_children ? other : name, 0);
     }
+    if (others && (!json_is_array(others) || i < json_array_size(others)))
+        in->unread_children = in->json.line;
     return read;
 }
 
@@ -214,6 +218,9 @@ bool dag_read_wfformat(dag_draft *draft)
     free(in.sizes);
     if (!dag_json_finish(&in.json))
         return false;
+    if (in.unread_children && !in.has_parents)
+        return DAG_FAIL(&draft->source, in.unread_children,
+                        "'children' must be a list of names in quotes");
     if (!in.has_tasks && has_devices)
         return DAG_FAIL(&draft->source, 0, "this is a platform, but it was given as the workflow");
     return in.has_tasks || DAG_FAIL(&draft->source, 0,
