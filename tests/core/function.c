@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <metaopt/control.h>
 
@@ -182,9 +183,11 @@ static void keep_length(const mo_report *report, const char *key, double value)
 static void a_report_may_want_only_numbers_and_needs_a_real_point(void)
 {
     char path[] = "/tmp/metaopt-cities-XXXXXX";
-    FILE *cities = fdopen(mkstemp(path), "w");
-    fputs("x,y\n0,0\n3,0\n3,4\n", cities);
-    fclose(cities);
+    int cities = mkstemp(path);
+    if (cities >= 0) {
+        dprintf(cities, "x,y\n0,0\n3,0\n3,4\n");
+        close(cities);
+    }
     mo_problem *problem = NULL;
     CHECK(mo_problem_load("tsp", &problem, NULL) == MO_OK);
     CHECK(mo_problem_set(problem, "file", path, NULL) == MO_OK);
