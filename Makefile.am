@@ -20,7 +20,7 @@ target_sources =
 noinst_LTLIBRARIES =
 BUILT_SOURCES =
 nobase_dist_doc_DATA = LICENSE README.md
-EXTRA_DIST = CONTRIBUTING.md autogen.sh dev docs scripts metaopt.pc.in
+EXTRA_DIST = CONTRIBUTING.md autogen.sh dev docs scripts ruff.toml metaopt.pc.in
 CLEANFILES = metaopt.pc
 
 include core/local.am

@@ -20,6 +20,11 @@ AM_SILENT_RULES([yes])
 
 MO_OFFLOAD_OPTIONS
 AC_PROG_CC
+AC_OPENMP
+AS_IF([test -z "$OPENMP_CFLAGS"],
+      [AC_MSG_ERROR([$CC has no OpenMP; use gcc, or install clang's (Debian: libomp-19-dev)])])
+MO_OFFLOAD_FLAGS
+
 AM_PROG_AR
 AC_PROG_AWK
 AC_PROG_LN_S
@@ -27,9 +32,6 @@ LT_INIT([dlopen disable-static])
 AS_IF([test "$enable_shared" != yes],
       [AC_MSG_ERROR([problems are plugins, so metaopt cannot be built without shared libraries])])
 
-AC_OPENMP
-AS_IF([test -z "$OPENMP_CFLAGS"],
-      [AC_MSG_ERROR([$CC has no OpenMP; use gcc, or install clang's (Debian: libomp-19-dev)])])
 AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing (Debian: libltdl-dev)])])
 AC_SEARCH_LIBS([dladdr], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
@@ -47,7 +49,6 @@ AC_ARG_VAR([EMULATOR], [in a cross build, the path of a program that runs ours f
 AM_CONDITIONAL([EMULATED], [test -n "$EMULATOR"])
 
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
-MO_OFFLOAD_FLAGS
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])

@@ -13,6 +13,7 @@ from tap import (
     refusal,
     result,
     test,
+    uses_device,
 )
 
 ERRANDS = BUILD / "tests/support/.libs/errands.so"
@@ -94,6 +95,7 @@ def stagnant_trails_are_reset():
 
 
 @each([f"{space} -p hints={hints}" for space in SPACES[1:3] for hints in (0, 1)])
+@uses_device
 def one_seed_gives_one_result(space):
     search = f"aco {ERRANDS} {space} -p items=100 --pop 30 --seed 2 --horizon 600"
     whole = result(f"{search} --evals 600 --threads 1")["best"]

@@ -18,6 +18,7 @@ from tap import (
     refusal,
     result,
     test,
+    uses_device,
 )
 
 ORDERS = BUILD / "tests/support/.libs/orders.so"
@@ -42,6 +43,7 @@ def logged(path):
 
 
 @each(CASES)
+@uses_device
 def keeps_the_contract(case):
     search = f"{case} --seed 5 --horizon 3001"
     whole = result(f"{search} --evals 3001 --threads 1 --log all.csv")
@@ -80,6 +82,7 @@ MO_PLUGIN(.flags = MO_PLUGIN_THREAD_SAFE, .name = "mixed", .open = start, .evalu
 
 
 @test
+@uses_device
 def all_search_a_route_with_real_variables_beside_it():
     plugin = compile_plugin(MIXED, "mixed")
     for name in algorithms():

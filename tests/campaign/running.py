@@ -39,6 +39,7 @@ from tap import (
     refusal,
     result,
     test,
+    uses_device,
 )
 
 MIXED = SMALL + f"[problem {MOODY}]\nnap = 0.002\n[problem bbob:3]\ninstance = 1..2\n"
@@ -133,6 +134,7 @@ def four_ranks_change_nothing():
 
 
 @test
+@uses_device
 def a_device_changes_nothing():
     need_device()
     run(SMALL, "--device cpu")

@@ -27,6 +27,7 @@ from tap import (
     result,
     resume,
     test,
+    uses_device,
 )
 
 EXAMPLES = SOURCE / "examples"
@@ -77,6 +78,7 @@ def the_baseline_is_of_the_whole_first_batch_though_that_was_cut():
 
 
 @each(algorithms())
+@uses_device
 def a_checkpoint_moves_between_cpu_and_device(algorithm):
     need_device()
     whole = result(f"{algorithm} {RASTRIGIN} --evals 1500")

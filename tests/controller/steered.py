@@ -7,7 +7,19 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tap import BUILD, SOURCE, bits, each, has_device, main, metaopt, refusal, result, test
+from tap import (
+    BUILD,
+    SOURCE,
+    bits,
+    each,
+    has_device,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+    uses_device,
+)
 
 RASTRIGIN = "bench:rastrigin --dim 9 -p shift=1 --seed 5"
 SEARCHES = [f"{algorithm} {RASTRIGIN}" for algorithm in ("pso", "cso-ma", "woa", "aco")]
@@ -17,6 +29,7 @@ CONTROLLERS = ["random", "ddqn"]
 
 
 @each([f"{search} --controller {name}" for search in SEARCHES for name in CONTROLLERS])
+@uses_device
 def gives_the_same_bits_anywhere_and_across_a_resume(search):
     whole = result(f"{search} --evals 5000 --threads 1 --device cpu --trace whole.csv")
     assert sum(whole["decisions"].values()) > 3

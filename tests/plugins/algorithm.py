@@ -26,6 +26,7 @@ from tap import (
     refusal,
     result,
     test,
+    uses_device,
 )
 
 folder = tempfile.TemporaryDirectory()
@@ -129,6 +130,7 @@ def a_resume_in_mid_batch_gives_the_same_bits(options):
 
 
 @test
+@uses_device
 def a_device_gives_the_same_bits():
     need_device()
     Path("start.txt").write_text("1 2 3\n")

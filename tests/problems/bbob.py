@@ -4,7 +4,18 @@ import csv
 import json
 from itertools import groupby
 
-from tap import data_file, each, evaluate, has_device, main, metaopt, refusal, result, test
+from tap import (
+    data_file,
+    each,
+    evaluate,
+    has_device,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+    uses_device,
+)
 
 FUNCTIONS = range(1, 25)
 # Each function's value at this point in instance 3, from a build that matched the reference data.
@@ -54,6 +65,7 @@ def keeps_its_value(function):
 
 
 @each(FUNCTIONS)
+@uses_device
 def has_the_same_bits_everywhere_and_keeps_its_promises(function):
     places = ["", "--simd baseline", "--threads 3", *["--device 0"] * has_device()]
     search = f"pso bbob:{function} --dim 7 --pop 21 --evals 400 --seed 1"

@@ -7,7 +7,18 @@ import math
 import random
 from pathlib import Path
 
-from tap import SOURCE, data_file, each, has_device, main, metaopt, refusal, result, test
+from tap import (
+    SOURCE,
+    data_file,
+    each,
+    has_device,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+    uses_device,
+)
 
 EXAMPLE = SOURCE / "examples" / "dag"
 TRAINING = f"dag -p workflow={EXAMPLE}/training.csv -p platform={EXAMPLE}/cluster.json"
@@ -223,6 +234,7 @@ def moves_agree_with_the_objective(options):
 
 
 @each(ENCODINGS)
+@uses_device
 def one_seed_gives_one_schedule(encoding):
     case = Case(3, 40, 4)
     limits = "-p objective=energy -p deadline=200 -p budget=50"

@@ -6,7 +6,7 @@ import math
 import random
 from pathlib import Path
 
-from tap import OFFLOAD_TAG, data_file, each, main, metaopt, refusal, result, test
+from tap import OFFLOAD_TAG, data_file, each, main, metaopt, refusal, result, test, uses_device
 
 CR = "-p model=cr -p parameters=-3.5,1,-6,0.72 -p dose-range=0,10"
 EMAX = "-p model=emax -p parameters=0,0.6,25 -p dose-range=0,150"
@@ -288,6 +288,7 @@ def is_refused(case):
         "-p model=sigmoid_emax -p parameters=0,1,30,2 -p dose-range=0,99 -p criterion=c:edp:0.8",
     ]
 )
+@uses_device
 def passes_plugin_check_on_each_instruction_set_and_the_device(options):
     text = metaopt(f"plugin check dose {options}").stdout
     assert not OFFLOAD_TAG.endswith("host") or "SKIP" not in text.splitlines()[-1]

@@ -7,7 +7,19 @@ import shlex
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tap import OFFLOAD_TAG, SOURCE, data_file, each, evaluate, main, metaopt, refusal, result, test
+from tap import (
+    OFFLOAD_TAG,
+    SOURCE,
+    data_file,
+    each,
+    evaluate,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+    uses_device,
+)
 
 NAMES = {**vars(math), "abs": abs, "min": min, "max": max}
 UNARY = "exp log log10 sqrt abs floor sin cos tan asin acos atan tanh".split()
@@ -201,6 +213,7 @@ def fit_reaches_the_certified_value(name):
         f"fit -p data={SEEDLINGS} -p model=a*tanh(b*x) -p bounds=a=1:900,b=0.01:1:log",
     ]
 )
+@uses_device
 def passes_plugin_check_on_each_instruction_set_and_the_device(problem):
     text = metaopt(f"plugin check {problem}").stdout
     assert "not ok" not in text and (

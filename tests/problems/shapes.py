@@ -18,6 +18,7 @@ from tap import (
     refusal,
     result,
     test,
+    uses_device,
 )
 
 SHAPES = BUILD / "tests/support/.libs/shapes.so"
@@ -99,6 +100,7 @@ def plugin_check_knows_constraints_and_integers():
 
 
 @each([f"{name} -a preset={preset}" for name in algorithms() for preset in ("default", "paper")])
+@uses_device
 def instruction_sets_threads_and_the_device_give_the_same_bits(case):
     places = ["--simd baseline", "--threads 3"]
     with_device_code = []

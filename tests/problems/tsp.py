@@ -8,7 +8,18 @@ import random
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tap import data_file, each, evaluate, has_device, main, metaopt, refusal, result, test
+from tap import (
+    data_file,
+    each,
+    evaluate,
+    has_device,
+    main,
+    metaopt,
+    refusal,
+    result,
+    test,
+    uses_device,
+)
 
 
 def geo(a, b):
@@ -257,6 +268,7 @@ def a_bad_tour_is_refused(case):
 
 
 @each(["aco", "aco --guides none", "anneal", "anneal -p moves=simple"])
+@uses_device
 def one_seed_gives_one_tour(search):
     search = f"{search} {with_cities(scatter(150))} --seed 3 --horizon 1500"
     whole = result(f"{search} --evals 1500 --threads 1")["best"]

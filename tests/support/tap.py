@@ -34,6 +34,8 @@ ENVIRONMENT = {**os.environ, "LD_LIBRARY_PATH": str(BUILD / "lib" / ".libs")}
 ENVIRONMENT.pop("METAOPT_PLUGIN_PATH", None)
 
 _tests = []
+_device_tests = set()
+_device_was_sought = False
 
 
 class Skip(Exception):
@@ -42,7 +44,7 @@ class Skip(Exception):
 
 def test(function):
     """Registers a test. It runs in a new empty folder."""
-    _tests.append((function.__name__, function))
+    _tests.append((function.__name__, function, ()))
     return function
 
 
@@ -51,19 +53,36 @@ def each(cases):
 
     def register(function):
         for case in cases:
-            _tests.append((f"{function.__name__}: {case}", lambda case=case: function(case)))
+            _tests.append((f"{function.__name__}: {case}", function, (case,)))
         return function
 
     return register
 
 
+def uses_device(function):
+    """Marks a test. With METAOPT_DEVICE_TESTS set, a script that has such tests runs no others."""
+    _device_tests.add(function)
+    return function
+
+
+def run_test(function, arguments):
+    global _device_was_sought
+    _device_was_sought = False
+    function(*arguments)
+    unmarked = _device_tests and function not in _device_tests
+    assert not (unmarked and _device_was_sought), "this test needs @uses_device"
+
+
 def main():
     failures = 0
-    for number, (name, function) in enumerate(_tests, 1):
+    chosen = _tests
+    if _device_tests and os.environ.get("METAOPT_DEVICE_TESTS"):
+        chosen = [entry for entry in _tests if entry[1] in _device_tests]
+    for number, (name, function, arguments) in enumerate(chosen, 1):
         name = " ".join(name.replace("#", "").split())
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             try:
-                function()
+                run_test(function, arguments)
                 print(f"ok {number} - {name}", flush=True)
             except Skip as reason:
                 print(f"ok {number} - {name} # SKIP {reason}", flush=True)
@@ -73,7 +92,7 @@ def main():
                 print(
                     "".join(f"# {line}\n" for line in traceback.format_exc().splitlines()), end=""
                 )
-    print(f"1..{len(_tests)}")
+    print(f"1..{len(chosen)}")
     sys.exit(failures > 0)
 
 
@@ -190,6 +209,8 @@ def algorithms():
 
 
 def has_device():
+    global _device_was_sought
+    _device_was_sought = True
     return len(json.loads(metaopt("list devices --json").stdout)["devices"]) > 1
 
 
