@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { TRIES = 20, TURNS = 100000, REPEATS = 16, STREAMED = 1 << 24 };
+enum { SECONDS = 20, TURNS = 100000, REPEATS = 16, STREAMED = 1 << 24 };
 
 #define TIMES_4(text) text text text text
 #define REPEATED(text) TIMES_4(TIMES_4(text))
@@ -59,12 +59,15 @@ int main(void)
     for (size_t i = 0; i < 2 * (size_t)STREAMED; i++)
         memory[i] = 1;
     rate *const rates[] = {vector_operations, instructions, bytes};
-    for (size_t k = 0; k < sizeof rates / sizeof *rates; k++) {
-        double best = 0;
-        for (int attempt = 0; attempt < TRIES; attempt++)
-            best = fmax(best, rates[k](memory));
-        printf("%g\n", best);
-    }
+    enum { RATES = sizeof rates / sizeof *rates };
+    double best[RATES] = {0};
+    /* A shared core is slowed for seconds at a time, and a peak taken then flatters the kernels. */
+    double end = nanoseconds() + 1e9 * SECONDS;
+    while (nanoseconds() < end)
+        for (size_t k = 0; k < RATES; k++)
+            best[k] = fmax(best[k], rates[k](memory));
+    for (size_t k = 0; k < RATES; k++)
+        printf("%g\n", best[k]);
     free(memory);
     return 0;
 }
