@@ -9,7 +9,7 @@ from pathlib import Path
 from tap import BUILD, COMMAND, EMULATOR, ENVIRONMENT, SOURCE, Skip, each, main, metaopt, test
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
-WITH_COMMAND = {**ENVIRONMENT, "PATH": f"{COMMAND.parent}:{os.environ['PATH']}", "MAKEFLAGS": ""}
+WITH_COMMAND = {**ENVIRONMENT, "PATH": f"{COMMAND.parent}:{os.environ['PATH']}"}
 WITH_COMMAND["PKG_CONFIG_PATH"] = str(BUILD / "lib/.libs/pkgconfig")
 
 

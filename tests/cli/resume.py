@@ -422,12 +422,12 @@ BOWL = "pso expr -p formula=x^2+y^2 -p bounds=x=-5:5,y=-5:5 --seed 1 --log log.c
 SLOW = "pso command -p run=./sim -p bounds=x=0:1 --pop 4 --seed 1 --threads 1 --horizon 12"
 
 
-def kill_at(calls, arguments, offset=0):
+def kill_at(calls, arguments):
     """Runs a search on a program that hangs at the given call, and kills it there."""
     Path("sim").write_text(
         "#!/bin/sh\nwhile read -r x; do\necho >>calls\n"
         '[ ! -e hang ] || [ "$(wc -l <calls)" -lt "$(cat hang)" ] || read -r x\n'
-        f'echo "{offset}$x"\ndone\n'
+        'echo "0$x"\ndone\n'
     )
     Path("sim").chmod(0o755)
     Path("hang").write_text(str(calls))

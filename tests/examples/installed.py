@@ -27,7 +27,7 @@ from tap import (
 )
 
 EXAMPLE = SOURCE / "examples" / "growth-curve"
-CLEAN = {k: v for k, v in os.environ.items() if not k.startswith(("LD_LIB", "MAKE", "MFLAGS"))}
+CLEAN = {k: v for k, v in os.environ.items() if not k.startswith("LD_LIB")}
 
 
 def output(*command, **variables):

@@ -102,8 +102,7 @@ def a_new_algorithm_builds_and_passes_its_test():
     if EMULATOR:
         raise Skip("its Makefile runs the command without the emulator")
     assert "run ./my-way.so" in metaopt("plugin new my-way --algorithm").stdout
-    clean = {k: v for k, v in ENVIRONMENT.items() if not k.startswith(("MAKE", "MFLAGS"))}
-    made = subprocess.check_output(["make", "-sC", "my-way", "check"], text=True, env=clean)
+    made = subprocess.check_output(["make", "-sC", "my-way", "check"], text=True, env=ENVIRONMENT)
     assert failures(made) == [] and Path("my-way/my-way.c").exists()
     inputs = result("my-way/my-way.so bench:sphere --evals 9")["inputs"]
     assert "revision" not in inputs["algorithm"]

@@ -1,6 +1,5 @@
 """`make dist` leaves nothing out. `./dev test install` builds what it packs."""
 
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -15,9 +14,8 @@ def every_tracked_file_is_distributed():
     listing = ["git", "-c", f"safe.directory={SOURCE.resolve()}", "-C", SOURCE, "ls-files"]
     tracked = subprocess.check_output(listing, text=True).splitlines()
     packed = Path("packed").absolute()
-    outside_make = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
     command = ["make", "-s", "-C", BUILD, "distdir", f"distdir={packed}"]
-    subprocess.run(command, env=outside_make, capture_output=True, check=True)
+    subprocess.run(command, capture_output=True, check=True)
     missing = [
         name for name in tracked if not name.startswith(".") and not (packed / name).exists()
     ]

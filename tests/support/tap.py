@@ -30,6 +30,9 @@ if EMULATOR:
         Path(_wrappers.name, _name).chmod(0o755)
     os.environ["PATH"] = f"{_wrappers.name}:{os.environ['PATH']}"
     COMMAND = Path(_wrappers.name, "metaopt")
+# A test that runs make must not inherit the options and jobs of `make check`.
+for _name in [name for name in os.environ if name.startswith(("MAKE", "MFLAGS"))]:
+    del os.environ[_name]
 ENVIRONMENT = {**os.environ, "LD_LIBRARY_PATH": str(BUILD / "lib" / ".libs")}
 ENVIRONMENT.pop("METAOPT_PLUGIN_PATH", None)
 

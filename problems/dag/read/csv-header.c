@@ -245,13 +245,15 @@ static bool is_capital(char c)
 /* By whole words, as in "peak_mem" and "MaxRSS", since "member" and "program" are no memory. */
 static bool has_word(mo_field field, const char *words)
 {
-    for (size_t start = 0, end = 0; start<field.length; start = end> start ? end : ++end) {
+    for (size_t start = 0, end = 0; start < field.length; start = end) {
         while (end < field.length && is_capital(field.text[end]))
             end++;
         while (end < field.length && is_small(field.text[end]))
             end++;
         if (is_among(words, title_of((mo_field){field.text + start, end - start}).text))
             return true;
+        if (end == start) /* no letter */
+            end++;
     }
     return false;
 }
